@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from typing import Protocol, TypeVar
 
@@ -27,7 +27,37 @@ def side_by_side(worthwhile: bool) -> Iterator[Mapper]:
     keep_blas_to_one_thread()
     threads = min(os.cpu_count() or 1, MOST_THREADS)
     with ThreadPoolExecutor(threads) as pool:
-        yield pool.map if worthwhile and threads > 1 else map
+        yield partial(_shared_out, pool, threads) if worthwhile and threads > 1 else map
+
+
+def _shared_out(
+    pool: ThreadPoolExecutor, threads: int, work: Callable[[T], R], items: Iterable[T]
+) -> Iterator[R]:
+    """Each thread, this one too, takes the next item when it is free.
+
+    `pool.map` wakes a thread twice for every item, which can take as long as the item does.
+    """
+    waiting, turn = enumerate(items), threading.Lock()
+    results: dict[int, R] = {}
+
+    def take() -> None:
+        nonlocal waiting
+        try:
+            while True:
+                with turn:
+                    taken = next(waiting, None)
+                if taken is None:
+                    return
+                results[taken[0]] = work(taken[1])
+        finally:
+            # After a failure or a Cancel, the other threads must find nothing left.
+            waiting = enumerate(())
+
+    others = [pool.submit(take) for _ in range(threads - 1)]
+    take()
+    for each in others:
+        each.result()
+    return (results[at] for at in range(len(results)))
 
 
 def import_meanwhile(*libraries: str) -> threading.Thread:

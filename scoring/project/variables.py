@@ -122,9 +122,8 @@ def _binned(run: Run, training: Stage[Sample], plan: BinningPlan) -> Binned:
     stages = _variables(training, plan, names, sample.data.names)
     # Sorting lets go of the interpreter's lock, and in a large sample it is most of the work.
     with side_by_side(sample.rows >= THREADED_ROWS) as each_variable:
-        done = each_variable(run, stages.values())
-        variables = [next(done) for _ in run.progress.each(list(stages), msg("Making bins"))]
-    return Binned(tuple(variables))
+        waiting = run.progress.each(list(stages.values()), msg("Making bins"))
+        return Binned(tuple(each_variable(run, waiting)))
 
 
 @stage(keep=16)

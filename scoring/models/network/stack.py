@@ -7,16 +7,16 @@ float32 in training, where it doubles the speed.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.core.arrays import Flags, Integers
+from scoring.core.arrays import Integers
 from scoring.core.threads import Mapper
 from scoring.models.fit import Activation, Family
 from scoring.models.plan import Loss
@@ -104,7 +104,7 @@ class Stack:
         return net[:, 0]
 
     def sweep(
-        self, weights: Reals, blocks: Iterable[Block], runs: Integers, each_block: Mapper = map
+        self, weights: Reals, blocks: Sequence[Block], runs: Integers, each_block: Mapper = map
     ) -> Pass:
         """The errors and their gradient. `runs` says which run each row of `weights` is.
 
@@ -112,68 +112,75 @@ class Stack:
         """
         layers = [np.ascontiguousarray(each) for each in self.layers(weights)]
         gain = GAINS.get(self.activation.family, 1)
-        forward = [*(gain * each for each in layers[:-1]), layers[-1]]
-
-        @np.errstate(all="ignore")
-        def measure(block: Block) -> tuple[Flags, Reals, Reals]:
-            held = runs == block.fold
-            error, slopes = self._backpropagate(forward, layers, block, held)
-            if self.activation.family in COUNTERPARTS:
-                error, _ = self._error(self.log_odds(layers, block), block)
-            return held, error, slopes
-
-        errors, positions = np.zeros((2, len(runs))), np.arange(len(runs))
-        gradient = np.zeros_like(weights)
-        for held, error, slopes in each_block(measure, blocks):
-            errors[held.view(np.uint8), positions] += error
-            gradient += slopes
-        return Pass(errors[0], errors[1], gradient)
+        forward = [*(gain * each for each in layers[:-1]), layers[-1] / 2]
+        # Threads queue for the interpreter between numpy's calls, so whatever can be done once
+        # for all the blocks is done here.
+        measure = np.errstate(all="ignore")(partial(self._backpropagate, forward, layers))
+        errors, *parts = (np.array(each) for each in zip(*each_block(measure, blocks), strict=True))
+        held = np.array([block.fold for block in blocks])[:, None] == runs
+        learnt = ~held[:, :, None, None]
+        sums = (each.sum(axis=0, where=learnt) for each in parts)
+        gradient = np.empty_like(weights)
+        slopes = self.layers(gradient)
+        for slope in slopes[:0:-1]:
+            slope[:, :, :-1], slope[:, :, -1:] = next(sums), -next(sums)
+        slopes[0][:] = next(sums)
+        if self.hidden:
+            slopes[-2] *= layers[-1][:, :, :-1].mT
+        squared = self.loss is Loss.SQUARED
+        gradient /= 8 if squared else 2
+        totals = (
+            errors.sum(0, float, where=rows) / (8 if squared else 1) for rows in (~held, held)
+        )
+        return Pass(next(totals), next(totals), gradient)
 
     def _backpropagate(
-        self, forward: list[Reals], layers: list[Reals], block: Block, held: Flags
-    ) -> tuple[Reals, Reals]:
-        """Each run's error on the block, and its gradient."""
-        slopes = []
+        self, forward: list[Reals], layers: list[Reals], block: Block
+    ) -> list[Reals]:
+        """Each run's error on the block, and then its gradient's sums, from the output back.
+
+        Each later layer gives those of its weights and of its thresholds, and the first gives one.
+        """
         net = _first_net_input(forward[0], block)
         responses = []
         for layer in forward[1:]:
             responses.append(_respond(self.activation, net))
             net = _net_input(layer, responses[-1][0])
-        error, delta = self._error(net[:, 0], block)
-        delta[held] = 0
-        delta = delta[:, None]
-        # The output's weights scale whole rows of the delta below it, so they wait until those
-        # rows have been summed: that saves a pass over the largest array.
-        factor: Reals | None = None
+        error, delta = self._error(net, block)
+        if self.activation.family in COUNTERPARTS:
+            error, _ = self._error(self.log_odds(layers, block)[:, None] / 2, block)
+        sums = [error[:, 0]]
         for at in range(len(layers) - 1, 0, -1):
             signal, slope = responses[at - 1]
-            weights = layers[at][:, :, :-1]
-            change = np.concatenate([delta @ signal.mT, -delta.sum(axis=2, keepdims=True)], axis=2)
-            slopes.append(change if factor is None else change * factor)
-            if factor is not None:
-                weights = weights * factor
-            if weights.shape[1] == 1:
+            sums += delta @ signal.mT, np.add.reduce(delta, 2, keepdims=True)
+            if at == len(layers) - 1:
+                # The output's weights scale whole rows of the delta below it, so they wait until
+                # those rows have been summed: that saves a pass over the largest array.
                 slope *= delta
-                factor = weights.mT
             else:
-                slope *= weights.mT @ delta
-                factor = None
+                weights = layers[at][:, :, :-1].mT
+                slope *= (
+                    weights * layers[-1][:, :, :-1] if at == len(layers) - 2 else weights
+                ) @ delta
             delta = slope
-        change = (block.inputs @ delta.reshape(-1, delta.shape[2]).T).T.reshape(layers[0].shape)
-        slopes.append(change if factor is None else change * factor)
-        return error, np.concatenate([each.reshape(len(held), -1) for each in slopes[::-1]], axis=1)
+        first = block.inputs @ delta.reshape(-1, delta.shape[2]).T
+        return [*sums, first.T.reshape(layers[0].shape)]
 
-    def _error(self, net: Reals, block: Block) -> tuple[Reals, Reals]:
-        """Each run's error, and its derivative by the output neuron's net input."""
-        doubled = np.tanh(0.5 * net)  # 2ŷ - 1
+    def _error(self, half: Reals, block: Block) -> tuple[Reals, Reals]:
+        """From half the output's net input: each run's error, and its derivative by that input.
+
+        Squared error and its derivative come eight times too large, and cross-entropy's
+        derivative twice.
+        """
+        doubled = np.tanh(half)  # 2ŷ - 1
         miss = doubled - block.signs  # 2(ŷ - y)
         weighted = miss if block.weights is None else miss * block.weights
         if self.loss is Loss.SQUARED:
             doubled *= doubled
-            return np.vecdot(miss, weighted) / 8, weighted * (0.125 - 0.125 * doubled)
-        against = net * -block.signs
+            return np.vecdot(miss, weighted), weighted * (1 - doubled)
+        against = half * (-2 * block.signs)
         losses = np.maximum(against, 0) + np.log(1 + np.exp(-np.abs(against)))
-        return losses.sum(axis=1) if block.weights is None else losses @ block.weights, weighted / 2
+        return losses.sum(axis=2) if block.weights is None else losses @ block.weights, weighted
 
 
 def _first_net_input(layer: Reals, block: Block) -> Reals:
