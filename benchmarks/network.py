@@ -26,7 +26,7 @@ from scoring.project.models import fitted
 from scoring.project.stages import Cache, Run, Step
 
 NEURONS = 10
-ONE_RUN = np.arange(1)
+ENSEMBLE = NetworkOptions().runs
 # It has no way to stop at a count of epochs and still give its weights, so two failures are timed.
 NEURALNET = """
 suppressMessages(library(neuralnet))
@@ -47,8 +47,8 @@ def run() -> Iterator[Result]:
 
 
 def _beside_peers(name: str, design: Floats, good: Flags) -> Iterator[Result]:
+    """One network, and then the several that Baremo trains at once by default."""
     stack = Stack(len(design), (NEURONS,), Activation(Family.LOGISTIC), Loss.SQUARED)
-    start = first_weights(stack, 1, 0.0, seed=1)
     inputs = np.vstack([design, -np.ones(len(good))]).astype(np.float32)
     whole = Block(inputs, np.where(good, 1, -1).astype(np.float32))
     # A real training has a block at least for each fold, which its threads share out.
@@ -56,48 +56,56 @@ def _beside_peers(name: str, design: Floats, good: Flags) -> Iterator[Result]:
     count = max(fewest, -(-len(good) // block_rows(len(design))))
     parts = np.array_split(np.arange(len(good)), count)
     blocks = [replace(b, inputs=np.ascontiguousarray(b.inputs)) for b in map(whole.columns, parts)]
-    first = stack.sweep(start, blocks, ONE_RUN).gradient
     epochs, large = max(3, 600_000 // len(good)), len(good) >= 30_000
+    rscript = shutil.which("Rscript")
+    neuralnet = _neuralnet(rscript, design, good, epochs) if rscript else None
+    pytorch = np.inf
+    for runs in (1, ENSEMBLE):
+        start = first_weights(stack, runs, 0.0, seed=1)
+        first = stack.sweep(start, blocks, np.arange(runs)).gradient
+        train = partial(_train, stack, start, first, blocks, epochs)
+        # Like PyTorch, on one thread or on several, whichever is faster.
+        ours = min(seconds(partial(train, threaded)) for threaded in (False, True)) / epochs
+        # PyTorch takes the networks one after another or as one batch, whichever is faster.
+        pytorch = min(runs * pytorch, _pytorch(stack, start, first, design, good, epochs))
+        work = f"one RPROP+ epoch, {runs} x {NEURONS} neurons"
+        yield speed_up(work, name, ours, "PyTorch", pytorch, 3 if large else 1)
+        if neuralnet:
+            yield speed_up(work, name, ours, "neuralnet", runs * neuralnet, 12 if large else 1)
 
-    def train(threaded: bool) -> None:
-        with side_by_side(threaded) as each_block:
-            training = Training(
-                stack, start, blocks, NetworkOptions(decay=0), each_block=each_block
-            )
-            gradient = first
-            for _ in range(epochs):
-                gradient = training.epoch(ONE_RUN, gradient).gradient
 
-    # Like PyTorch, on one thread or on several, whichever is faster.
-    ours = min(seconds(partial(train, threaded)) for threaded in (False, True)) / epochs
-    work = f"one RPROP+ epoch, {NEURONS} neurons"
-    theirs = _pytorch(stack, start, first, design, good, epochs)
-    yield speed_up(work, name, ours, "PyTorch", theirs, 3 if large else 1)
-    if rscript := shutil.which("Rscript"):
-        theirs = _neuralnet(rscript, design, good, epochs)
-        yield speed_up(work, name, ours, "neuralnet", theirs, 12 if large else 1)
+def _train(
+    stack: Stack, start: Reals, gradient: Reals, blocks: list[Block], epochs: int, threaded: bool
+) -> None:
+    with side_by_side(threaded) as each_block:
+        training = Training(stack, start, blocks, NetworkOptions(decay=0), each_block=each_block)
+        for _ in range(epochs):
+            gradient = training.epoch(np.arange(len(start)), gradient).gradient
 
 
 def _pytorch(
     stack: Stack, start: Reals, gradient: Reals, design: Floats, good: Flags, epochs: int
 ) -> float:
-    """The same network from the same weights, which must give the same gradient."""
+    """The same networks from the same weights, which must give the same gradient."""
     import torch
+    from torch.nn.functional import linear, mse_loss
 
-    layers = [torch.nn.Linear(fan - 1, neurons) for neurons, fan in stack.shapes]
-    for layer, weights in zip(layers, stack.layers(start), strict=True):
-        layer.weight.data, layer.bias.data = map(
-            torch.tensor, (weights[0, :, :-1], -weights[0, :, -1])
-        )
-    network = torch.nn.Sequential(layers[0], torch.nn.Sigmoid(), layers[1], torch.nn.Sigmoid())
+    parameters = [
+        torch.tensor(part, requires_grad=True)
+        for layer in stack.layers(start)
+        for part in (layer[:, :, :-1], -layer[:, :, -1])
+    ]
+    first, first_bias, last, last_bias = parameters
     x, y = (
         torch.tensor(each, dtype=torch.float32).contiguous() for each in (design.T, good[:, None])
     )
-    optimiser = torch.optim.Rprop(network.parameters())
+    optimiser = torch.optim.Rprop(parameters)
 
     def backpropagate() -> None:
         optimiser.zero_grad()
-        (torch.nn.functional.mse_loss(network(x), y, reduction="sum") / 2).backward()
+        hidden = linear(x, first.flatten(0, 1), first_bias.flatten()).sigmoid()
+        output = linear(hidden, torch.block_diag(*last), last_bias.flatten()).sigmoid()
+        (mse_loss(output, y.expand_as(output), reduction="sum") / 2).backward()
 
     def train() -> None:
         for _ in range(epochs):
@@ -105,8 +113,10 @@ def _pytorch(
             optimiser.step()
 
     backpropagate()
-    for layer, (ours,) in zip(layers, stack.layers(gradient), strict=True):
-        theirs = np.column_stack([layer.weight.grad.numpy(), -layer.bias.grad.numpy()])
+    for ours, weights, bias in zip(
+        stack.layers(gradient), parameters[::2], parameters[1::2], strict=True
+    ):
+        theirs = np.dstack([weights.grad.numpy(), -bias.grad.numpy()])
         np.testing.assert_allclose(ours, theirs, atol=1e-3 * np.abs(ours).max())
     times = []
     for threads in {1, os.cpu_count() or 1}:
