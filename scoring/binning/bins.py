@@ -151,16 +151,17 @@ class Bins:
         )
 
     def _assign_numbers(self, column: Column) -> BinIndex:
+        values = column.values
         # A blank reaches no edge and equals no code, so it stays where it starts.
-        found = np.isnan(column.values)
+        found = np.isnan(values)
         index: BinIndex = found.view(np.uint8) * np.uint8(self.missing_bin)
         if not self.intervals:
             index[~found] = self.other_bin
         for edge in self.edges:
-            index += np.greater_equal(column.values, threshold(edge), out=found).view(np.uint8)
+            index += np.greater_equal(values, threshold(edge), out=found).view(np.uint8)
         for position, each in enumerate(self.bins):
             for code in each.codes:
-                index[column.values == code] = position
+                index[values == code] = position
         return index
 
     def _assign_text(self, column: Column) -> BinIndex:

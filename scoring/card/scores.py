@@ -93,7 +93,9 @@ def blocks(rows: int, progress: Progress, size: int = BLOCK) -> Iterator[slice]:
 
 def block_of(data: Dataset, rows: slice) -> Dataset:
     """A view of the values alone."""
-    views = (Column(each.name, each.kind, each.values[rows], each.labels) for each in data.columns)
+    views = (
+        Column(each.name, each.kind, each.values_at(rows), each.labels) for each in data.columns
+    )
     return Dataset(tuple(views))
 
 
@@ -110,7 +112,10 @@ def _inputs(model: ScoringModel, data: Dataset, unreadable_as_blank: bool) -> Da
     found = ((each.name, blanked(each, data[each.name])) for each in model.inputs)
     columns = [old if old.name == name else replace(old, name=name) for name, old in found]
     if unreadable_as_blank:
-        columns = [replace(column, unreadable=Unreadable()) for column in columns]
+        columns = [
+            replace(each, unreadable=Unreadable()) if each.unreadable.texts else each
+            for each in columns
+        ]
     return derive(Dataset(tuple(columns)), model.derived)
 
 
@@ -133,8 +138,9 @@ def _total(
         part = total[rows]
         for points, index in tables:
             part += points.take(index[rows], mode="clip")
-        for variable, index in curved:
-            part += variable_points(variable, block_of(data, rows), index[rows])
+        if curved:
+            block = block_of(data, rows)
+            part += sum(variable_points(each, block, index[rows]) for each, index in curved)
     return total
 
 

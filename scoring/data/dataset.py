@@ -80,6 +80,10 @@ class Column:
     role: Role = Role.VARIABLE
     unreadable: Unreadable = field(default_factory=Unreadable)
 
+    def __post_init__(self) -> None:
+        if self.values.ndim != 1:
+            raise ValueError("A column is flat.")
+
     def __len__(self) -> int:
         return len(self.values)
 
@@ -96,8 +100,11 @@ class Column:
             return None
         return EPOCH + timedelta(days=float(value)) if self.kind is Kind.DATE else float(value)
 
+    def values_at(self, rows: slice | Integers) -> NDArray[Any]:
+        return self.values[rows]
+
     def take(self, rows: Integers) -> Column:
-        return replace(self, values=self.values[rows], unreadable=self.unreadable.take(rows))
+        return replace(self, values=self.values_at(rows), unreadable=self.unreadable.take(rows))
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,9 +114,8 @@ class Dataset:
     columns: tuple[Column, ...]
 
     def __post_init__(self) -> None:
-        shapes = {column.values.shape for column in self.columns}
-        if len(shapes) > 1 or any(len(shape) != 1 for shape in shapes):
-            raise ValueError("The columns of a table are flat, and of one length.")
+        if len(set(map(len, self.columns))) > 1:
+            raise ValueError("The columns of a table are of one length.")
 
     @property
     def rows(self) -> int:

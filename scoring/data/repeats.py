@@ -22,7 +22,7 @@ def row_numbers(columns: Sequence[Column], rows: int, progress: Progress = SILEN
         return first
     shared, groups = first.copy(), np.zeros(rows, np.int64)
     for column in progress.each(columns):
-        cells, distinct = pd.factorize(column.values[shared], use_na_sentinel=False)
+        cells, distinct = pd.factorize(column.values_at(shared), use_na_sentinel=False)
         groups, _ = pd.factorize(groups * len(distinct) + cells)
         together = np.bincount(groups)[groups] > 1
         shared, groups = shared[together], groups[together]

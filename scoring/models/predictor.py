@@ -68,7 +68,7 @@ class Predictor:
         columns: tuple[Column, ...] = ()
         if any(each.curve for each in self.encodings):
             column = self.sample.data[self.bins.name]
-            columns = (Column(column.name, column.kind, column.values[rows]),)
+            columns = (Column(column.name, column.kind, column.values_at(rows)),)
         return Variable(self.bins, self.encodings, ()).encode(Dataset(columns), self.index[rows])
 
 

@@ -10,6 +10,7 @@ from scoring.core.errors import UserError
 from scoring.core.messages import Message, msg
 from scoring.core.progress import SILENT, Progress
 from scoring.data.dataset import Dataset, Kind, Role
+from scoring.data.excerpt import excerpt
 from scoring.population.groups import Grouping, grouping
 from scoring.population.history.periods import Periods, periods_of
 from scoring.population.outcome import Outcome, tally
@@ -44,7 +45,7 @@ class Population:
     rows: Integers
     """Their positions among all the loans."""
     sample: Sample
-    """Without columns: a copy of them, between the data and the samples, would fill memory."""
+    """Without columns, which `take` brings."""
     grouping: Grouping
     dated: bool
     """False where the sample's months are counted from some month 0 of the history."""
@@ -53,9 +54,9 @@ class Population:
     def waterfall(self) -> dict[Outcome, int]:
         return self.labelled.waterfall
 
-    def take(self, positions: Integers, progress: Progress = SILENT) -> Sample:
+    def take(self, positions: Integers) -> Sample:
         """Those at these ascending positions, with their columns."""
-        data = _rows_of(self.labelled.data, self.rows[positions], progress)
+        data = _rows_of(self.labelled.data, self.rows[positions])
         part = self.sample.take(positions)
         return replace(part, data=data, months=part.months if self.dated else None)
 
@@ -66,13 +67,13 @@ def populate(loans: Labelled, progress: Progress = SILENT) -> Population:
     rows = np.flatnonzero(loans.outcomes >= Outcome.BAD)
     good = loans.outcomes[rows] == Outcome.GOOD
     progress.report(0, msg("Looking for repeated rows"))
-    data = _rows_of(loans.data, rows, progress.part(0, 0.3))
+    data = _rows_of(loans.data, rows)
     keys = [data[loans.key]] if loans.key else []
     months, dated = _months(data), True
     if months is None and loans.began:
         months, dated = loans.began.months[rows], loans.began.dated
     passed_over = loans.defining | loans.built | {key.name for key in keys}
-    groups = grouping(data, good, months, passed_over, keys, progress.part(0.3, 1))
+    groups = grouping(data, good, months, passed_over, keys, progress)
     sample = Sample(Dataset(()), good, _weights(data), groups.numbers, months, loans.defining)
     return Population(loans, rows, sample, groups, dated)
 
@@ -102,10 +103,8 @@ def without_unweighted(outcomes: Integers, data: Dataset) -> Integers:
     )
 
 
-def _rows_of(data: Dataset, rows: Integers, progress: Progress) -> Dataset:
-    if len(rows) == data.rows:
-        return data
-    return Dataset(tuple(column.take(rows) for column in progress.each(data.columns)))
+def _rows_of(data: Dataset, rows: Integers) -> Dataset:
+    return data if len(rows) == data.rows else excerpt(data, rows)
 
 
 def _weights(data: Dataset) -> Floats | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from scoring.core.arrays import Flags, Floats, Integers
 from scoring.data.dataset import Dataset
+from scoring.data.excerpt import excerpt
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +34,7 @@ class Sample:
     def take(self, rows: Integers) -> Sample:
         return replace(
             self,
-            data=self.data.take(rows),
+            data=excerpt(self.data, rows),
             good=self.good[rows],
             weights=None if self.weights is None else self.weights[rows],
             groups=None if self.groups is None else self.groups[rows],

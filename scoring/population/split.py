@@ -9,7 +9,6 @@ import numpy as np
 from scoring.core.arrays import Integers
 from scoring.core.errors import UserError
 from scoring.core.messages import msg
-from scoring.core.progress import Progress
 from scoring.population.folds import deal
 from scoring.population.population import Population
 from scoring.population.sample import Sample
@@ -53,13 +52,13 @@ def draw(loans: Sample, holdout: float, seed: int, out_of_time_from: int | None)
     return Split(parts)
 
 
-def rows_of(loans: Population, split: Split, part: Part, progress: Progress) -> Sample | None:
+def rows_of(loans: Population, split: Split, part: Part) -> Sample | None:
     rows = np.flatnonzero(split.parts == part)
-    return loans.take(rows, progress) if len(rows) else None
+    return loans.take(rows) if len(rows) else None
 
 
-def training_sample(loans: Population, split: Split, progress: Progress) -> Sample:
-    training = rows_of(loans, split, Part.TRAINING, progress)
+def training_sample(loans: Population, split: Split) -> Sample:
+    training = rows_of(loans, split, Part.TRAINING)
     if training is None or training.bads in (0, training.rows):
         raise UserError(
             msg(

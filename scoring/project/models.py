@@ -167,7 +167,7 @@ def _continued(
 ) -> Fitted:
     run.wait_for_button(Step.MODELS, UNTRAINED)
     fit, parted, loans = run(before).fit, run(samples), run(new)
-    sample = usable(loans.take(np.arange(len(loans.rows)), run.progress), fit, parted)
+    sample = usable(loans.take(np.arange(len(loans.rows))), fit, parted)
     shift = correction(sample, true_bad_rate) - parted.correction
     result = continue_network(fit, sample, options, shift, run.progress, reins)
     assert isinstance(result.results, NetworkResults)

@@ -113,7 +113,7 @@ def _split(
 
 @stage(keep=1)
 def _training(run: Run, population: Stage[Population], split: Stage[Split]) -> Sample:
-    return training_sample(run(population), run(split), run.progress)
+    return training_sample(run(population), run(split))
 
 
 @stage(keep=1)
@@ -127,8 +127,8 @@ def _samples(
     loans, parts, fitted_to = run(population), run(split), run(training)
     return Samples(
         fitted_to,
-        rows_of(loans, parts, Part.HOLDOUT, run.progress),
-        rows_of(loans, parts, Part.OUT_OF_TIME, run.progress),
+        rows_of(loans, parts, Part.HOLDOUT),
+        rows_of(loans, parts, Part.OUT_OF_TIME),
         correction(fitted_to, true_bad_rate),
     )
 
