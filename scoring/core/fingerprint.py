@@ -1,7 +1,7 @@
 """A short name for a value that changes whenever the value does."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from datetime import date
 from enum import Enum
@@ -10,6 +10,8 @@ import numpy as np
 
 _MEMO = "_fingerprint"
 _STRETCH = 2**16
+"""Fingerprints are stored, and those of long lists depend on this."""
+_STEP = 2**10
 _PLAIN = (str, int, float, date, Enum, np.generic, type(None))
 
 
@@ -35,15 +37,20 @@ def fingerprint(value: object) -> str:
         return fingerprint(sorted(value))
     if isinstance(value, tuple | list):
         digest = hashlib.sha256()
-        # In stretches, so that a million identifiers do not hold Python's lock for long.
         for start in range(0, len(value), _STRETCH):
-            part = value[start : start + _STRETCH]
-            texts = set(map(type, part)) == {str}
-            digest.update(repr([*(part if texts else map(_canonical, part))]).encode())
+            # In steps, so that a million identifiers never hold Python's lock for long.
+            steps = range(start, min(start + _STRETCH, len(value)), _STEP)
+            spelt = b", ".join(_spelt(value[at : at + _STEP]) for at in steps)
+            digest.update(b"[%b]" % spelt)
         return digest.hexdigest()
     if isinstance(value, _PLAIN):
         return fingerprint((value,))
     raise TypeError(f"A {type(value).__name__} has no fingerprint.")
+
+
+def _spelt(items: Sequence[object]) -> bytes:
+    texts = set(map(type, items)) == {str}
+    return repr([*(items if texts else map(_canonical, items))])[1:-1].encode()
 
 
 def _canonical(item: object) -> object:

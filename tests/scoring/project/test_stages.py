@@ -74,6 +74,10 @@ def test_a_fingerprint_sees_every_element_of_a_long_array_and_no_comment():
     assert fingerprint(Part(changed)) != fingerprint(Part(np.zeros(100_000)))
 
 
+def test_a_long_list_keeps_the_fingerprint_that_saved_projects_hold():
+    assert fingerprint(tuple(f"Ñ{n}" for n in range(70_000))).startswith("a9ad03577e7cacb9")
+
+
 def test_undo_and_redo_walk_the_recipes_and_a_new_decision_ends_redo():
     history = History(Recipe())
     for seed in (7, 8):
