@@ -7,7 +7,6 @@ kept only if it cannot have lost anything. Every other column comes back as the 
 import io
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -18,17 +17,14 @@ from scoring.core.arrays import Flags, Integers
 from scoring.core.progress import Progress
 from scoring.data.reading.cells import EXACT_DIGITS, Cells, coded, trimmed
 from scoring.data.reading.dialect import Dialect
+from scoring.data.reading.packed import Packed, pack
 from scoring.data.reading.sheet import Block, Plan, Row
-from scoring.data.reading.texts import MIX, all_differ, distinct_texts
+from scoring.data.reading.texts import distinct_texts
 
 FEWEST_ROWS = 20
-GLANCE = 200
 WIDEST_BYTES = 64
 """Longer texts are read as Python strings, not into an array of fixed width."""
 _STRINGS = np.dtype(object)
-_END = 0xFF
-"""No text in UTF-8 has this byte."""
-_END_AS_ZERO = bytes.maketrans(bytes([_END]), b"\0")
 _NO_MARK = "\x01"
 """As the decimal mark, it leaves as text any column that has a point or a comma."""
 
@@ -51,27 +47,28 @@ class Bulk:
         for at, cells in enumerate(columns):
             sizes = set(map(len, cells)) - {0}
             size = (max(sizes, default=0) * 5 // 4 + 11) // 8 * 8
-            self._types[at] = np.dtype(f"S{size}") if size <= WIDEST_BYTES else _STRINGS
+            # Beyond the header, a cell must be seen at once to be blank or not.
+            packs = size <= WIDEST_BYTES and at < (plan.width or self._width)
+            self._types[at] = np.dtype(f"S{size}") if packs else _STRINGS
             if at in self._plain and len(sizes) == 1 and "".join(cells).isdecimal():
                 self._fewest_digits[at] = sizes.pop()
 
-    def read(self, text: str) -> tuple[Block | None, int, str]:
-        """The regular lines at the start of `text`, how many records they are, and the rest."""
+    def read(self, data: bytes) -> tuple[Block | None, int, bytes]:
+        """The regular lines at the start of `data`, how many records they are, and the rest."""
         if not self._usable:
-            return None, 0, text
-        data = text.encode()
+            return None, 0, data
         ends, numbers = self._regular(data)
         if len(numbers) < FEWEST_ROWS:
-            return None, 0, text
+            return None, 0, data
         regular, rest = data[: ends[-1] + 1], data[ends[-1] + 1 :]
         try:
             columns = self._columns(regular)
         except pd.errors.ParserError:
-            return None, 0, text
+            return None, 0, data
         if columns[0].length != len(numbers):
             # A quotation mark inside a cell, which pandas rightly took for a letter.
-            return None, 0, text
-        return Block(numbers, columns), len(ends), rest.decode()
+            return None, 0, data
+        return Block(numbers, columns), len(ends), rest
 
     def _regular(self, data: bytes) -> tuple[Integers, Integers]:
         """Where each record ends, up to the first irregular one, and the numbers of the full."""
@@ -94,7 +91,7 @@ class Bulk:
         stop = np.argmax(np.append(odd, True))
         return ends[:stop], np.flatnonzero(full[:stop]).astype(np.int32) + 1
 
-    def _columns(self, data: bytes) -> list[Cells]:
+    def _columns(self, data: bytes) -> list[Cells | Packed]:
         types = {at: kind for at, kind in self._types.items() if at not in self._plain}
         arrays = self._parse(data, types, self._plain)
         columns = {at: self._cells(at, array) for at, array in arrays.items()}
@@ -156,10 +153,15 @@ class Bulk:
         inside[1::2] = True
         return np.repeat(inside, np.diff(quotes, prepend=0, append=len(letters)))
 
-    def _cells(self, at: int, array: NDArray[Any]) -> Cells | None:
+    def _cells(self, at: int, array: NDArray[Any]) -> Cells | Packed | None:
         """None if the array may not say what the file does."""
+        if array.dtype.kind == "S":
+            array = np.ascontiguousarray(array)
+            # A text that fills the width may have been cut.
+            cut = array.view(np.uint8)[array.itemsize - 1 :: array.itemsize].any()
+            return None if cut else pack(array)
         if at not in self._plain:
-            return _from_bytes(array) if array.dtype.kind == "S" else coded(*distinct_texts(array))
+            return coded(*distinct_texts(array))
         if array.dtype.kind not in "if":
             return None
         numbers = array.astype(np.float64, copy=False)
@@ -176,35 +178,3 @@ class Bulk:
 
 def _per_record(flags: Flags, ends: Integers) -> Integers:
     return np.diff(np.searchsorted(np.flatnonzero(flags), ends, "right"), prepend=0)
-
-
-def _from_bytes(array: NDArray[np.bytes_]) -> Cells | None:
-    """The distinct texts are found eight bytes at a time, with no Python object for a cell."""
-    array = np.ascontiguousarray(array)
-    if array.view(np.uint8)[array.itemsize - 1 :: array.itemsize].any():
-        # A text that fills the width may have been cut.
-        return None
-    words = array.view(np.uint64).reshape(len(array), -1)
-    used = [word for word in words.T[1:] if word.any()]
-    keys = np.zeros(len(array), np.uint64)
-    for word in reversed(used):
-        keys = (keys + word) * MIX
-        keys ^= keys >> 29
-    keys += words[:, 0]
-    codes: Integers
-    if all_differ(keys[:GLANCE]) and all_differ(keys):
-        codes, words = np.arange(len(array)), words.copy()
-    else:
-        codes, keys = pd.factorize(keys)
-        examples = np.empty(len(keys), np.intp)
-        examples[codes] = np.arange(len(array))
-        if not all(np.array_equal(word[examples][codes], word) for word in used):
-            # Two texts have one key.
-            return None
-        words = words[examples]
-    letters = words.view(np.uint8)
-    letters[:, -1] = _END
-    joined = letters.tobytes().translate(_END_AS_ZERO, b"\0").decode()
-    texts = joined[:-1].split("\0")
-    cells = coded(codes, texts, "\0" + joined)
-    return replace(cells, keys=keys) if cells.texts is texts else cells

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from decimal import Decimal
 from functools import cached_property
-from itertools import chain
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -22,6 +21,7 @@ from scoring.data.reading.texts import (
     all_differ,
     distinct_texts,
     factorize,
+    picked,
     stretches,
     without_repeats,
 )
@@ -49,8 +49,6 @@ class Cells:
     codes: Integers = field(default_factory=lambda: _NONE)
     """The position in `texts` of each of those."""
     texts: Sequence[str] = ()
-    keys: NDArray[np.uint64] | None = None
-    """A hash of each text's bytes, where reading gave one for nothing."""
 
     @cached_property
     def search(self) -> Search:
@@ -108,9 +106,9 @@ class Cells:
             codes = codes[kept]
             # In the order in which they now appear, as if the other rows had never been there.
             first = np.full(len(texts), len(codes), np.int32)
-            np.minimum.at(first, codes, _every_row(len(codes)))
+            np.minimum.at(first, codes, every_row(len(codes)))
             used = codes[np.sort(first[first < len(codes)])]
-            first[used] = _every_row(len(used))
+            first[used] = every_row(len(used))
             parts = (used[at].tolist() for at in stretches(len(used), progress))
             codes, texts = first[codes], [texts[code] for part in parts for code in part]
         numbers = None if self.numbers is None else self.numbers[wanted]
@@ -172,20 +170,27 @@ def trimmed(text: str) -> str:
     return ACCOUNTING_DASH if bare == "-" and text.endswith(ACCOUNTING_DASH) else bare
 
 
-def coded(codes: Integers, texts: list[str], joined: str | None = None) -> Cells:
-    """From a position in `texts` for each cell. A text of nothing but spaces is a blank.
-
-    `joined` are the texts with a zero byte before and after each, if that is at hand.
-    """
-    joined = joined or "\0".join(("", *texts, ""))
-    present = (space for space in SPACES if space in joined)
-    if not all(texts) or any(f"\0{each}" in joined or f"{each}\0" in joined for each in present):
-        places, texts = distinct_texts([trimmed(text) or None for text in texts])
+def coded(codes: Integers, texts: Sequence[str], progress: Progress = SILENT) -> Cells:
+    """From a position in `texts`, which all differ, for each cell. A text of nothing but spaces is
+    a blank."""
+    cells = _sparse(codes, texts)
+    if any(map(_has_padding, cells.search.joined)):
+        bare = [trimmed(text) for at in stretches(len(texts), progress) for text in texts[at]]
+        places, texts = without_repeats(bare, progress)
         codes = np.append(places, -1)[codes]
-    return _sparse(codes, texts)
+    elif not any("\0\0" in joined for joined in cells.search.joined):
+        return cells
+    said = np.fromiter(map(bool, texts), bool, len(texts))
+    places = np.append(np.where(said, np.cumsum(said) - 1, -1), -1)
+    return _sparse(places[codes], picked(texts, said, progress))
 
 
-def _every_row(length: int) -> Integers:
+def _has_padding(joined: str) -> bool:
+    present = (space for space in SPACES if space in joined)
+    return any(f"\0{space}" in joined or f"{space}\0" in joined for space in present)
+
+
+def every_row(length: int) -> Integers:
     """The columns that have text in every row share one array that says so."""
     rows = _EVERY_ROW.get(length)
     if rows is None:
@@ -194,7 +199,7 @@ def _every_row(length: int) -> Integers:
 
 
 def _sparse(codes: Integers, texts: Sequence[str]) -> Cells:
-    rows, codes = _every_row(len(codes)), codes.astype(np.int32)
+    rows, codes = every_row(len(codes)), codes.astype(np.int32, copy=False)
     if codes.min(initial=0) < 0:
         return Cells(len(codes), None, rows[codes >= 0], codes[codes >= 0], texts)
     return Cells(len(codes), None, rows, codes, texts)
@@ -213,32 +218,3 @@ def from_values(values: Sequence[object]) -> Cells:
     others = np.flatnonzero(np.isnan(numbers)).astype(np.int32)
     rest = coded(*distinct_texts([cell_text(values[row]) for row in others.tolist()]))
     return Cells(len(values), numbers, others[rest.rows], rest.codes, rest.texts)
-
-
-def stacked(parts: Sequence[Cells], progress: Progress) -> Cells:
-    """One column from the parts that were read one after another."""
-    if len(parts) == 1:
-        return parts[0]
-    numbers = None
-    if any(part.numbers is not None for part in parts):
-        numbers = np.concatenate(
-            [np.full(p.length, np.nan) if p.numbers is None else p.numbers for p in parts]
-        )
-    starts = np.cumsum([0, *(part.length for part in parts)]).tolist()
-    worded = [(part, start) for part, start in zip(parts, starts, strict=False) if part.texts]
-    if not worded:
-        return Cells(starts[-1], numbers)
-    keys = [part.keys for part, _ in worded if part.keys is not None]
-    places, texts = without_repeats(
-        tuple(chain.from_iterable(part.texts for part in parts)),
-        progress,
-        np.concatenate(keys) if len(keys) == len(worded) else None,
-    )
-    codes, done = np.empty(sum(len(part.codes) for part in parts), np.int32), 0
-    for part, _ in worded:
-        codes[done : done + len(part.codes)] = places.take(part.codes)
-        places, done = places[len(part.texts) :], done + len(part.codes)
-    if len(codes) == starts[-1]:
-        return Cells(len(codes), numbers, _every_row(len(codes)), codes, texts)
-    rows = np.concatenate([part.rows + start for part, start in worded])
-    return Cells(starts[-1], numbers, rows, codes, texts)

@@ -12,6 +12,7 @@ from scoring.core.errors import UserError
 from scoring.core.messages import msg
 from scoring.core.progress import Progress
 from scoring.data.reading.bulk import Bulk
+from scoring.data.reading.cells import Cells
 from scoring.data.reading.dialect import DECLARATION, find_dialect
 from scoring.data.reading.limits import check_size
 from scoring.data.reading.sheet import Block, Plan, Row, Sheet, in_blocks, is_blank
@@ -33,6 +34,7 @@ class Delimited(Sheet):
         self, stream: TextIO, found: Survey, separator: str | None, progress: Progress
     ) -> None:
         self._stream, self._survey, self._progress = stream, found, progress
+        self.likely_rows = found.lines + 1
         self._number = 0
         """Of the last row that was read."""
         self._head: list[tuple[int, str]] | None = []
@@ -57,16 +59,25 @@ class Delimited(Sheet):
         self._head = None
         bulk = Bulk(self._dialect, plan, first, self._progress)
         letters = np.clip(self._survey.size // (self._survey.lines + 1) * BULK_ROWS, *BULK_LETTERS)
-        while text := "".join(self._lines) + self._bite(int(letters)):
-            self._lines.clear()
+        while data := self._large_bite(int(letters)):
             self._progress.report(min(1, self._number / (self._survey.lines + 1)))
-            regular, records, rest = bulk.read(text)
+            regular, records, rest = bulk.read(data)
             if regular:
                 self._check_overflow(regular, plan.width)
                 yield Block(regular.numbers + self._number, regular.columns)
             self._number += records
-            self._lines.extend(io.StringIO(rest))
+            self._lines.extend(map(bytes.decode, io.BytesIO(rest)))
             yield from in_blocks(self._checked(self._records(), plan))
+
+    def _large_bite(self, letters: int) -> bytes:
+        """The lines in hand and about that many letters more, in UTF-8. Decoding holds Python's
+        lock, so it is done a little at a time."""
+        pieces = ["".join(self._lines).encode()]
+        self._lines.clear()
+        while letters > 0 and (text := self._bite(min(letters, SAMPLE_LETTERS))):
+            pieces.append(text.encode())
+            letters -= len(text)
+        return b"".join(pieces)
 
     def _bite(self, letters: int) -> str:
         """About that many letters, in whole lines."""
@@ -138,7 +149,7 @@ class Delimited(Sheet):
 
     def _check_overflow(self, block: Block, width: int) -> None:
         for extra in block.columns[width:] if width else ():
-            if extra.count:
+            if isinstance(extra, Cells) and extra.count:
                 raise self._overflow(self._number + block.numbers[np.argmax(extra.filled())], width)
 
     def _overflow(self, row: int, width: int) -> UserError:

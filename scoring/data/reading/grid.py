@@ -11,12 +11,13 @@ from scoring.core.messages import msg
 from scoring.core.progress import Progress
 from scoring.data.names import name_key
 from scoring.data.reading.below import other_tables
-from scoring.data.reading.cells import Cells, cell_text, stacked
+from scoring.data.reading.cells import Cells, cell_text
 from scoring.data.reading.header import Header, column_names, find_header
 from scoring.data.reading.limits import check_size
 from scoring.data.reading.margins import Margins, notes_beside
 from scoring.data.reading.plain import plan_for
 from scoring.data.reading.sheet import Row, Sheet, row_text
+from scoring.data.reading.stack import Stack
 from scoring.data.source import Account, Finding, LeftOut, Oddity, Omission, ReadOptions
 
 
@@ -47,24 +48,24 @@ def read_grid(
         header = replace(header, titles=("", *header.titles))
     plan = plan_for(header.titles, first if sheet.has_fields else (), options, as_text)
 
-    parts: list[list[Cells]] = [[] for _ in header.titles]
+    stacks = [Stack(sheet.likely_rows) for _ in header.titles]
     numbers, rows = [], 0
     for block in sheet.blocks(first, plan):
         progress.check()
-        parts += [[Cells(rows)] for _ in block.columns[len(parts) :]]
-        for place, column in enumerate(parts):
+        for _ in block.columns[len(stacks) :]:
+            stacks.append(Stack(sheet.likely_rows))
+            if rows:
+                stacks[-1].add(Cells(rows))
+        check_size(rows + len(block.numbers), len(stacks))
+        for place, stack in enumerate(stacks):
             found = place < len(block.columns)
-            column.append(block.columns[place] if found else Cells(len(block.numbers)))
+            stack.add(block.columns[place] if found else Cells(len(block.numbers)))
         numbers.append(block.numbers)
         rows += len(block.numbers)
-        check_size(rows, len(parts))
     if not rows:
         raise _header_alone()
-    columns = {}
-    for place in range(len(parts)):
-        progress.check()
-        # Freed column by column, so that the table is never held twice.
-        columns[place], parts[place] = stacked(parts[place], progress), []
+    # Each stack is freed as soon as it is a column.
+    columns = {place: stacks.pop(0).cells(progress) for place in progress.each(range(len(stacks)))}
 
     row_numbers = np.concatenate(numbers)
     del numbers

@@ -12,6 +12,7 @@ from scoring.core.messages import msg
 from scoring.data.names import name_key
 from scoring.data.reading.cells import Cells, cell_text, from_values
 from scoring.data.reading.limits import check_size
+from scoring.data.reading.packed import Packed
 from scoring.data.source import Account, LeftOut
 
 Row = tuple[int, Sequence[object]]
@@ -26,7 +27,7 @@ BLOCK_CELLS = 100_000
 class Block:
     numbers: Integers
     """Of its rows in the file."""
-    columns: list[Cells]
+    columns: Sequence[Cells | Packed]
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,8 @@ class Plan:
 class Sheet:
     """Can be read once: first `head`, and then `blocks`."""
 
+    likely_rows = 0
+    """As many as the table has or a few more, where that is known before it is read."""
     has_fields = False
     """Whether a row has only the cells that were written for it, as in a CSV file."""
 

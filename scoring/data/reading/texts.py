@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from scoring.core.arrays import Flags, Integers
 from scoring.core.progress import SILENT, Progress
 
-STRETCH = 2**16
+STRETCH = 2**13
 FEW = 2**12
 MIX = 0x9E3779B97F4A7C15
 """2**64 over the golden ratio: as a multiplier, it spreads a number's bits to the top ones."""
@@ -51,19 +51,13 @@ def distinct_texts(texts: Sequence[object] | NDArray[Any]) -> tuple[Integers, li
     return codes, distinct.tolist()
 
 
-def without_repeats(
-    texts: Sequence[str], progress: Progress, keys: NDArray[np.uint64] | None = None
-) -> tuple[Integers, Sequence[str]]:
-    """As `distinct_texts`, comparing only the texts whose keys are equal.
-
-    `keys` are any hashes of the texts, if some are at hand. They are overwritten.
-    """
+def without_repeats(texts: Sequence[str], progress: Progress) -> tuple[Integers, Sequence[str]]:
+    """As `distinct_texts`, comparing only the texts whose hashes are equal."""
     if len(texts) <= FEW:
         return distinct_texts(texts)
-    if keys is None:
-        keys = np.empty(len(texts), np.uint64)
-        for at in stretches(len(texts), progress):
-            keys[at] = np.fromiter(map(hash, texts[at]), np.int64)
+    keys = np.empty(len(texts), np.uint64)
+    for at in stretches(len(texts), progress):
+        keys[at] = np.fromiter(map(hash, texts[at]), np.int64)
     later, earlier = _same_keys(keys, progress)
     firsts = np.arange(len(texts), dtype=np.int32)
     others: dict[str, int] = {}

@@ -5,19 +5,39 @@ import pytest
 
 from scoring.core.progress import SILENT
 from scoring.data.reading import text
-from scoring.data.reading.texts import FEW, without_repeats
+from scoring.data.reading.cells import Cells, from_values
+from scoring.data.reading.packed import pack, unpack
+from scoring.data.reading.stack import Stack
+from scoring.data.reading.texts import FEW, MIX, without_repeats
 from tests.scoring.data.reading.support import cells, findings, left_out
 
 
 @pytest.mark.parametrize("different", [50, FEW, 10**9])
-@pytest.mark.parametrize("hashes", [None, 1, 1000])
-def test_repeats_are_found_even_where_different_texts_share_a_key(different, hashes):
+@pytest.mark.parametrize("mix", [0, MIX])
+def test_repeats_are_found_even_where_different_texts_share_a_key(monkeypatch, different, mix):
+    """With no multiplier every text has the same key."""
+    for module in ("texts", "packed"):
+        monkeypatch.setattr(f"scoring.data.reading.{module}.MIX", mix)
     numbers = np.random.default_rng(0).integers(0, different, 2 * FEW)
-    texts = [f"C{number}" for number in numbers]
-    keys = hashes and (numbers % hashes).astype(np.uint64)
-    codes, distinct = without_repeats(texts, SILENT, keys)
-    assert list(distinct) == list(dict.fromkeys(texts))
-    assert [distinct[code] for code in codes] == texts
+    texts = [f"CRÉDITO-{number}" for number in numbers]
+    spelt = [each.encode() for each in texts]
+    whole = unpack([pack(np.array(spelt[:999], "S24")), pack(np.array(spelt[999:], "S32"))], SILENT)
+    for codes, distinct in (without_repeats(texts, SILENT), (whole.codes, whole.texts)):
+        assert list(distinct) == list(dict.fromkeys(texts))
+        assert [distinct[code] for code in codes] == texts
+
+
+@pytest.mark.parametrize("likely_rows", [0, 5, 9, 1000])
+def test_a_column_is_whole_however_many_rows_were_expected(likely_rows):
+    stack = Stack(likely_rows)
+    stack.add(pack(np.array([b"a", b""], "S8")))
+    stack.add(from_values([1.5, "b", ""]))
+    stack.add(Cells(1))
+    stack.add(from_values([2]))
+    stack.add(pack(np.array([b" b", b"a"], "S8")))
+    column = stack.cells(SILENT)
+    assert [column.text(row) for row in range(9)] == ["a", "", "1.5", "b", "", "", "2", "b", "a"]
+    assert (column.length, len(column.numbers), list(column.texts)) == (9, 9, ["a", "b"])
 
 
 @pytest.mark.parametrize("total", ["", "Total;\n"])

@@ -1,0 +1,80 @@
+"""Texts as bytes of a fixed width, so that no Python object is made for one that came before.
+
+A monthly history names each loan once in every block, and so has millions of such repeats.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scoring.core.arrays import Integers
+from scoring.core.progress import Progress
+from scoring.data.reading.cells import Cells, coded, every_row
+from scoring.data.reading.texts import MIX, all_differ, factorize, stretches
+
+GLANCE = 200
+_END = 0xFF
+"""No text in UTF-8 has this byte."""
+_END_AS_ZERO = bytes.maketrans(bytes([_END]), b"\0")
+
+
+@dataclass(frozen=True, eq=False)
+class Packed:
+    """A block's column of text, not yet decoded or trimmed."""
+
+    codes: Integers
+    """Each cell's position in `texts`."""
+    texts: NDArray[np.bytes_]
+    """In UTF-8. Their width is a multiple of eight bytes, and none of them fills it."""
+
+    @property
+    def length(self) -> int:
+        return len(self.codes)
+
+
+def pack(cells: NDArray[np.bytes_]) -> Packed:
+    """The distinct texts are found eight bytes at a time, in order of appearance."""
+    words = cells.view(np.uint64).reshape(len(cells), -1)
+    used = [word for word in words.T[1:] if word.any()]
+    keys = np.zeros(len(cells), np.uint64)
+    for word in reversed(used):
+        keys += word
+        keys *= MIX
+        keys ^= keys >> 29
+    keys += words[:, 0]
+    if all_differ(keys[:GLANCE]) and all_differ(keys):
+        return Packed(every_row(len(cells)), cells)
+    codes, keys = factorize(keys)
+    examples = np.empty(len(keys), np.intp)
+    examples[codes] = np.arange(len(cells))
+    if all(np.array_equal(word[examples][codes], word) for word in used):
+        texts = cells[examples]
+    else:
+        # Two texts have one key.
+        codes, texts = factorize(cells.astype(object))
+    return Packed(codes.astype(np.min_scalar_type(len(texts))), texts.astype(cells.dtype))
+
+
+def unpack(parts: Sequence[Packed], progress: Progress) -> Cells:
+    """The cells of blocks that follow one another."""
+    whole = pack(np.concatenate([part.texts for part in parts]))
+    decoded = (_decoded(whole.texts[at]) for at in stretches(len(whole.texts), progress))
+    return coded(renumbered(parts, whole.codes), tuple(chain.from_iterable(decoded)), progress)
+
+
+def renumbered(parts: Iterable[Packed | Cells], places: Integers) -> Integers:
+    """All the parts' codes, given where each of their texts stands among the distinct ones."""
+    codes = []
+    for part in parts:
+        codes.append(places[: len(part.texts)].take(part.codes))
+        places = places[len(part.texts) :]
+    return np.concatenate(codes, dtype=np.int32)
+
+
+def _decoded(texts: NDArray[np.bytes_]) -> list[str]:
+    letters = texts.view(np.uint8).reshape(len(texts), -1).copy()
+    letters[:, -1] = _END
+    return letters.tobytes().translate(_END_AS_ZERO, b"\0")[:-1].decode().split("\0")
