@@ -2,6 +2,7 @@
 
 import gc
 import sys
+import threading
 from pathlib import Path
 from types import TracebackType
 
@@ -15,10 +16,12 @@ from scoring.core.errors import UserError
 from scoring.core.faults import log_fault
 from scoring.core.messages import msg
 
-COLLECT_EVERY_MS = 1000
-SWITCH_SECONDS = 0.0002
+COLLECT_EVERY_MS = 500
+SWITCH_SECONDS = 0.00002
 """How long a busy worker may keep the GUI thread waiting for the interpreter. One repaint calls
-from Qt into Python hundreds of times, and at the default of 5 ms would take a second."""
+from Qt into Python hundreds of times, and at the default of 5 ms would take a second. The wait
+starts again whenever the worker lets go for an instant, as numpy does, so it must be shorter than
+the time between two small numpy calls."""
 
 
 def run_window(path: Path | None) -> int:
@@ -59,10 +62,12 @@ def collect_garbage_on_this_thread(owner: QObject) -> None:
     """Left to itself, Python's cycle collector may finalise a widget on a worker, and crash."""
 
     def collect() -> None:
-        counts, limits = gc.get_count(), gc.get_threshold()
-        due = [age for age in range(3) if counts[age] > limits[age]]
-        if due:
-            gc.collect(due[-1])
+        young, collections, _ = gc.get_count()
+        if young > gc.get_threshold()[0]:
+            gc.collect(0)
+        # Old objects wait for a lull: what work has made is still alive, and long to go through.
+        elif collections and threading.active_count() == 1:
+            gc.collect()
 
     gc.disable()
     timer = QTimer(owner, interval=COLLECT_EVERY_MS)

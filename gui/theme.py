@@ -9,7 +9,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QPalette, QPixmap
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 from qtawesome.iconic_font import IconicFont
 
 from scoring.export.style import NIGHT, PAPER, Palette
@@ -38,22 +38,29 @@ def logo() -> QIcon:
     return QIcon(picture)
 
 
-def use_theme(name: str, application: QApplication) -> None:
-    """`name` is "light", "dark", or empty to follow the system."""
+def use_theme(name: str, application: QApplication, window: QWidget) -> None:
+    """`name` is "light", "dark", or empty to follow the system.
+
+    The style sheet is the window's. Were it the application's, a widget under construction would
+    be styled again each time that it, or anything around it, was put into another.
+    """
     global _current
     system_is_dark = application.styleHints().colorScheme() is Qt.ColorScheme.Dark
-    chosen = NIGHT if name == "dark" or (not name and system_is_dark) else PAPER
+    _current = NIGHT if name == "dark" or (not name and system_is_dark) else PAPER
     sheet = Template((files("resources") / "style.qss").read_text("utf-8"))
-    style = sheet.substitute(asdict(chosen), folder=Path(str(files("resources"))).as_posix())
-    if style == application.styleSheet():
+    style = sheet.substitute(asdict(_current), folder=Path(str(files("resources"))).as_posix())
+    if style == window.styleSheet():
         return
-    _current = chosen
+    application.setStyle("Fusion")
+    use_font(application)
+    application.setPalette(_qt_palette(_current))
+    window.setStyleSheet(style)
+
+
+def use_font(application: QApplication) -> None:
     font = QFont(FONTS)
     font.setPixelSize(13)
-    application.setStyle("Fusion")
     application.setFont(font)
-    application.setPalette(_qt_palette(chosen))
-    application.setStyleSheet(style)
 
 
 @cache

@@ -47,7 +47,7 @@ class Window(QMainWindow):
         assert isinstance(application, QApplication)
         use_localiser(settings.localiser(), application)
         self.setLocale(QLocale())
-        use_theme(settings.theme, application)
+        use_theme(settings.theme, application, self)
         self.setWindowIcon(logo())
         for old in self.findChildren(ToolBar):
             self.removeToolBar(old)

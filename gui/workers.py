@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import ctypes
+import sys
 import threading
 import time
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,6 +19,7 @@ from scoring.core.messages import Message
 from scoring.core.progress import Cancelled, Progress
 
 NEWS_INTERVAL_MS = 50
+HEAD_START_SECONDS = 0.1
 
 
 @dataclass(eq=False)
@@ -57,6 +61,8 @@ class Job:
             self.result = self.work(progress)
         except BaseException as error:  # A panic in a Rust library is no Exception.
             self.error = error
+            # Or the tables in its callers' variables would live as long as the error does.
+            traceback.clear_frames(error.__traceback__)
 
     def _report(self, fraction: float, task: Message | None) -> None:
         self.fraction, self.task = fraction, task or self.task
@@ -84,11 +90,16 @@ class Workers(QObject):
         """With `after`, wait for that job to end first, and so profit from what it cached."""
         earlier = self.jobs.get(after) if after else None
         self._serial = serial = self._serial + 1
+        painted = threading.Event()
+        QTimer.singleShot(0, self, painted.set)
 
         def run() -> None:
+            # Whatever asked for the job is drawn first, with the interpreter to itself.
+            painted.wait(HEAD_START_SECONDS)
             if earlier:
                 earlier.join()
             job.run()
+            _hand_back_memory()
             self._finished.emit(serial)
 
         self._by_serial[serial] = job
@@ -142,3 +153,9 @@ class Workers(QObject):
             if job.ended and shiboken6.isValid(job.owner):
                 job.ended()
             job.release()
+
+
+def _hand_back_memory() -> None:
+    """glibc keeps what a thread has freed for that thread, and the next job runs on another."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).malloc_trim(0)

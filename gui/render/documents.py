@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from gui.render.pdf import pdf_bytes
 from gui.render.picture import chart_image, png
-from gui.theme import use_theme
+from gui.theme import use_font
 from scoring.core.files import write_bytes
 from scoring.core.localiser import Localiser
 from scoring.core.messages import msg
@@ -51,5 +51,5 @@ def write_document_without_window(path: Path, report: Report, localiser: Localis
     if QApplication.instance() is None:
         # Windows' own platform needs no screen, and its offscreen one finds no fonts.
         platform = [] if os.name == "nt" else ["-platform", "offscreen"]
-        use_theme("light", QApplication(["baremo", *platform]))
+        use_font(QApplication(["baremo", *platform]))
     draw_document(path, report, localiser)()

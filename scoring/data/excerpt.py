@@ -39,7 +39,7 @@ class _Excerpt(Column):
         return made
 
     @property
-    def values(self) -> NDArray[Any]:  # type: ignore[override]
+    def values(self) -> NDArray[Any]:
         return self.values_at(slice(None))
 
     def __len__(self) -> int:

@@ -44,6 +44,7 @@ def new_workbook() -> Workbook:
 
 
 def save_workbook(book: Workbook, path: Path) -> None:
+    """The book is left empty."""
     content = io.BytesIO()
     with file_errors(path):
         try:
@@ -52,6 +53,10 @@ def save_workbook(book: Workbook, path: Path) -> None:
             # openpyxl drafts each sheet in a temporary file, and this is how a full disk shows.
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC)) from error
     write_bytes(path, content.getvalue())
+    # Cells and their sheet refer to each other. Left to the cycle collector, a large workbook's
+    # would hold the window up.
+    for sheet in book.worksheets:
+        sheet.delete_rows(1, sheet.max_row)
 
 
 def add_sheet(book: Workbook, title: str) -> Worksheet:

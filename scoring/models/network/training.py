@@ -17,7 +17,7 @@ from scoring.models.network.results import Ending, Stop, Trial
 from scoring.models.network.stack import Block, Pass, Reals, Stack
 from scoring.models.plan import Algorithm, Loss, NetworkOptions
 
-NEWS_SECONDS = 0.2
+NEWS_SECONDS = 0.3
 """Between one offer of the curves and the next: each is redrawn, which takes time from training."""
 PROGRESS_WORTH_WAITING = 1e-4
 """A fall of the validation error by less than this share of it does not renew the patience."""
