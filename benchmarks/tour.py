@@ -24,7 +24,6 @@ class Tour(User):
     def __init__(self, window: Window) -> None:
         super().__init__(window)
         self.actions: dict[str, tuple[float, float]] = {}
-        self.peaks: dict[str, int] = {}
         self.cancels: dict[str, float] = {}
         self.beat, self.longest = time.perf_counter(), 0.0
         self._pulse = QTimer(window, interval=2, timerType=Qt.TimerType.PreciseTimer)
@@ -121,11 +120,21 @@ def whole_job(tour: Tour, data: Path) -> None:
     tour.files += [folder / "project.baremo"] * 2
     tour.time("save", "Save")
     tour.time("open", "New", "Open a project")
-    tour.peaks["import to reopening"] = peak_bytes(os.getpid())
     for step in (Step.BATCH, Step.MONITOR):
         tour.go_to(step)
         tour.files += [data]
         tour.time(f"{step} of the same file", "Choose a file", "Finish", tour.every_tab)
+
+
+def target_from_history(tour: Tour, data: Path, history: Path) -> None:
+    tour.time("import", lambda: tour.window.files.open(data), "Finish")
+    tour.files += [history]
+    route = "Work it out from the repayment history", "Choose the history's file…"
+    tour.time("import the history", *route, "Finish")
+    for page in ("roll rates", "vintages", "classes"):
+        tour.time(page, "Next")
+    tour.time("another definition of bad", lambda: tour.find("Bad from (days late)").stepUp())
+    tour.time("target from the history", "Finish", tour.every_tab)
 
 
 if __name__ == "__main__":
@@ -139,8 +148,8 @@ if __name__ == "__main__":
     for picker in ("getOpenFileName", "getSaveFileName"):
         setattr(QFileDialog, picker, lambda *_: (str(tour.files.pop(0)), ""))
     try:
-        whole_job(tour, Path(sys.argv[1]))
+        (target_from_history if sys.argv[2:] else whole_job)(tour, *map(Path, sys.argv[1:]))
     finally:
         tour.session.workers.shut_down()
-        tour.peaks["then batch and monitor of the same file"] = peak_bytes(os.getpid())
-        print(json.dumps({"actions": tour.actions, "cancels": tour.cancels, "peaks": tour.peaks}))
+        peak = peak_bytes(os.getpid())
+        print(json.dumps({"actions": tour.actions, "cancels": tour.cancels, "peak": peak}))

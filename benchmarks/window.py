@@ -12,8 +12,11 @@ from pathlib import Path
 
 from benchmarks.harness import Result, seconds
 from benchmarks.portfolio import portfolio
+from scoring.export.rows import write_rows
+from scoring.project.example import example_history, example_recipe
 
 SIZES = ((30_000, 25), (1_000_000, 50), (20_000, 2500))
+LOANS_WITH_HISTORY = 80_000
 ROOT = Path(__file__).resolve().parents[1]
 BARE = "import os, PySide6.QtWidgets, pyqtgraph, pandas; os._exit(0)"
 APPEAR = """
@@ -31,20 +34,23 @@ def run() -> Iterator[Result]:
         yield Result("window appears", language, ours / bare, "x the imports", None, 1.5, detail)
     for rows, columns in SIZES:
         with portfolio(rows, columns) as path:
-            command = [sys.executable, "-m", "benchmarks.tour", str(path)]
-            toured = json.loads(subprocess.check_output(command, cwd=ROOT))
-        yield from _results(f"simulated, {rows:,} x {columns:,}", toured)
+            yield from _tour(f"simulated, {rows:,} x {columns:,}", path)
+    with portfolio(LOANS_WITH_HISTORY, 25) as path:
+        history = example_history(example_recipe(LOANS_WITH_HISTORY)).table
+        write_rows(months := path.with_name("history.csv"), history)
+        yield from _tour(f"simulated, {history.rows:,} loan-months", path, months)
 
 
-def _results(data: str, toured: dict) -> Iterator[Result]:
+def _tour(data: str, *files: Path) -> Iterator[Result]:
+    command = [sys.executable, "-m", "benchmarks.tour", *files]
+    toured = json.loads(subprocess.check_output(command, cwd=ROOT))
     for action, (took, pause) in toured["actions"].items():
         yield Result(
             f"window: {action}", data, 1000 * pause, "ms pause", None, 100, f"takes {took:.2f} s"
         )
     for action, lag in toured["cancels"].items():
         yield Result(f"window: cancel {action}", data, lag, "s", at_most=0.5)
-    for stretch, peak in toured["peaks"].items():
-        yield Result(f"window: {stretch}", data, peak / 1e9, "GB at peak", at_most=2)
+    yield Result("window: memory", data, toured["peak"] / 1e9, "GB at peak", at_most=2)
 
 
 def _python(script: str, language: str) -> Callable[[], object]:
