@@ -56,6 +56,10 @@ def run() -> Iterator[Result]:
         ids = 10**7 + np.random.default_rng(0).permutation(1_000_000)
         _write(path, map(str, ids.tolist()), _loans(100_000, 4).drop(columns="fecha"), {})
         yield from _text(path, "simulated, 1,000,000 x 3, all identifiers different")
+        months = (f"P-{loan:07}" for _ in range(24) for loan in range(100_000))
+        _write(path, months, _loans(100_000, 4), {})
+        name = "simulated history, 100,000 loans x 24 months, by month"
+        yield from _text(path, name, parse_dates=["fecha"], date_format="ISO8601")
 
 
 def _write(path: Path, ids: Iterable[str], loans: pd.DataFrame, form: dict[str, Any]) -> None:

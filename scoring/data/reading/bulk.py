@@ -5,8 +5,10 @@ kept only if it cannot have lost anything. Every other column comes back as the 
 """
 
 import io
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -17,11 +19,14 @@ from scoring.core.arrays import Flags, Integers
 from scoring.core.progress import Progress
 from scoring.data.reading.cells import EXACT_DIGITS, Cells, coded, trimmed
 from scoring.data.reading.dialect import Dialect
+from scoring.data.reading.meanwhile import awaited, begun
 from scoring.data.reading.packed import Packed, pack
 from scoring.data.reading.sheet import Block, Plan, Row
 from scoring.data.reading.texts import distinct_texts
 
 FEWEST_ROWS = 20
+AHEAD = 2
+"""So many bites are parsed at once: pandas lets go of Python's lock for most of its work."""
 WIDEST_BYTES = 64
 """Longer texts are read as Python strings, not into an array of fixed width."""
 _STRINGS = np.dtype(object)
@@ -29,11 +34,24 @@ _NO_MARK = "\x01"
 """As the decimal mark, it leaves as text any column that has a point or a comma."""
 
 
+@dataclass(frozen=True)
+class _Bite:
+    """Regular lines, which pandas is parsing on another thread."""
+
+    data: bytes
+    numbers: Integers
+    """Of the records that are not blank, from 1."""
+    records: int
+    plain: Mapping[int, str]
+    arrays: Future[dict[int, Any]]
+
+
 class Bulk:
     def __init__(
         self, dialect: Dialect, plan: Plan, first: Sequence[Row], progress: Progress
     ) -> None:
         self._dialect, self._progress = dialect, progress
+        self.rest = b""
         self._mark = plan.mark or _NO_MARK
         self._thousands = ("," if plan.mark == "." else ".") if plan.grouped else None
         lengths = Counter(len(cells) for _, cells in first)
@@ -53,22 +71,33 @@ class Bulk:
             if at in self._plain and len(sizes) == 1 and "".join(cells).isdecimal():
                 self._fewest_digits[at] = sizes.pop()
 
-    def read(self, data: bytes) -> tuple[Block | None, int, bytes]:
-        """The regular lines at the start of `data`, how many records they are, and the rest."""
-        if not self._usable:
-            return None, 0, data
-        ends, numbers = self._regular(data)
-        if len(numbers) < FEWEST_ROWS:
-            return None, 0, data
-        regular, rest = data[: ends[-1] + 1], data[ends[-1] + 1 :]
-        try:
-            columns = self._columns(regular)
-        except pd.errors.ParserError:
-            return None, 0, data
-        if columns[0].length != len(numbers):
-            # A quotation mark inside a cell, which pandas rightly took for a letter.
-            return None, 0, data
-        return Block(numbers, columns), len(ends), rest
+    def read(self, bite: Callable[[], bytes], before: int) -> Iterator[tuple[Block, int]]:
+        """Blocks of regular lines, each with the number of its last record, as far as the first
+        irregular line. That and the other lines in hand are then the `rest`.
+
+        `bite` gives the next lines of the file, and `before` records came before them.
+        """
+        ahead: deque[_Bite] = deque()
+        self.rest = b"" if self._usable else bite()
+        while True:
+            while len(ahead) < AHEAD and not self.rest and (data := bite()):
+                ends, numbers = self._regular(data)
+                size = ends[-1] + 1 if len(numbers) >= FEWEST_ROWS else 0
+                data, self.rest = data[:size], data[size:]
+                if data:
+                    ahead.append(self._begin(data, numbers, len(ends)))
+            if not ahead:
+                return
+            if (columns := self._columns(ahead[0])) is None:
+                self.rest = b"".join([*(each.data for each in ahead), self.rest])
+                return
+            yield Block(ahead[0].numbers + before, columns), (before := before + ahead[0].records)
+            ahead.popleft()
+
+    def _begin(self, data: bytes, numbers: Integers, records: int) -> _Bite:
+        plain = dict(self._plain)
+        types = {at: kind for at, kind in self._types.items() if at not in plain}
+        return _Bite(data, numbers, records, plain, begun(lambda: self._parse(data, types, plain)))
 
     def _regular(self, data: bytes) -> tuple[Integers, Integers]:
         """Where each record ends, up to the first irregular one, and the numbers of the full."""
@@ -91,15 +120,25 @@ class Bulk:
         stop = np.argmax(np.append(odd, True))
         return ends[:stop], np.flatnonzero(full[:stop]).astype(np.int32) + 1
 
-    def _columns(self, data: bytes) -> list[Cells | Packed]:
-        types = {at: kind for at, kind in self._types.items() if at not in self._plain}
-        arrays = self._parse(data, types, self._plain)
-        columns = {at: self._cells(at, array) for at, array in arrays.items()}
+    def _columns(self, bite: _Bite) -> list[Cells | Packed] | None:
+        """None if pandas does not find the lines to be regular after all."""
+        try:
+            arrays = awaited(bite.arrays, self._progress)
+        except pd.errors.ParserError:
+            return None
+        if len(arrays) != self._width or len(arrays[0]) != len(bite.numbers):
+            # A quotation mark inside a cell, which pandas rightly took for a letter.
+            return None
+        # An earlier bite may have shown, since this one was begun, that a column is not plain.
+        stale = bite.plain.keys() - self._plain.keys()
+        columns = {at: None if at in stale else self._cells(at, arrays[at]) for at in arrays}
         again = {at: _STRINGS for at, cells in columns.items() if cells is None}
         if again:
-            for at, array in self._parse(data, again, None).items():
+            texts = begun(lambda: self._parse(bite.data, again, None))
+            for at, array in awaited(texts, self._progress).items():
                 columns[at] = coded(*distinct_texts(array))
-                if self._plain.pop(at, None) is None:
+                self._plain.pop(at, None)
+                if at not in bite.plain:
                     self._types[at] = _STRINGS
         return [cells for cells in columns.values() if cells is not None]
 
@@ -109,7 +148,6 @@ class Bulk:
         """Without `plain`, only the columns in `types`."""
         quote = self._dialect.quote.encode()
         blanks: Any = {at: [word] for at, word in (plain or {}).items()}
-        self._progress.check()
         frame = pd.read_csv(
             io.BytesIO(data),
             sep=self._dialect.separator,
@@ -125,9 +163,6 @@ class Bulk:
             na_values=blanks,
             low_memory=False,
         )
-        self._progress.check()
-        if plain is not None and frame.shape[1] != self._width:
-            raise pd.errors.ParserError
         return {int(str(at)): column.to_numpy() for at, column in frame.items()}
 
     def _groups_well(self, data: bytes) -> bool:

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from scoring.core.arrays import Flags, Floats, Integers
 from scoring.core.progress import SILENT, Progress
+from scoring.data.dataset import NO_LABEL
 from scoring.data.reading.texts import (
     Search,
     all_differ,
@@ -82,6 +83,12 @@ class Cells:
         )
         whole[self.rows] = by_text[self.codes]
         return whole
+
+    def text_codes(self) -> Integers:
+        """For each cell of a column of text, its position in `texts`, or `NO_LABEL`."""
+        if len(self.rows) == self.length:
+            return self.codes
+        return self.spread(every_row(len(self.texts)), NO_LABEL)
 
     def filled(self) -> Flags:
         flags = np.zeros(self.length, bool) if self.numbers is None else ~np.isnan(self.numbers)

@@ -103,7 +103,8 @@ def text_column(found: Evidence, kind: Kind) -> Typed:
     elif blank.any():
         places = np.where(blank, NO_LABEL, np.cumsum(~blank, dtype=np.int32) - 1)
         texts = picked(texts, ~blank, found.progress)
-    values = cells.spread(places, NO_LABEL)
+    # With no text merged or blanked, the column shares its codes with the cells.
+    values = cells.text_codes() if len(texts) == len(places) else cells.spread(places, NO_LABEL)
     unreadable = _unreadable(found, found.is_uncalculated)
     column = Column(found.name, kind, values, tuple(texts), unreadable=unreadable)
     return Typed(column, findings + _no_values(found))

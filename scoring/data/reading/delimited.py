@@ -58,20 +58,20 @@ class Delimited(Sheet):
             self._lines.extendleft(line for at, line in reversed(self._head) if at > self._number)
         self._head = None
         bulk = Bulk(self._dialect, plan, first, self._progress)
-        letters = np.clip(self._survey.size // (self._survey.lines + 1) * BULK_ROWS, *BULK_LETTERS)
-        while data := self._large_bite(int(letters)):
-            self._progress.report(min(1, self._number / (self._survey.lines + 1)))
-            regular, records, rest = bulk.read(data)
-            if regular:
-                self._check_overflow(regular, plan.width)
-                yield Block(regular.numbers + self._number, regular.columns)
-            self._number += records
-            self._lines.extend(map(bytes.decode, io.BytesIO(rest)))
+        letters = int(np.clip(self._survey.size // self.likely_rows * BULK_ROWS, *BULK_LETTERS))
+        while True:
+            for block, self._number in bulk.read(lambda: self._large_bite(letters), self._number):
+                self._check_overflow(block, plan.width)
+                yield block
+            if not bulk.rest:
+                return
+            self._lines.extend(map(bytes.decode, io.BytesIO(bulk.rest)))
             yield from in_blocks(self._checked(self._records(), plan))
 
     def _large_bite(self, letters: int) -> bytes:
         """The lines in hand and about that many letters more, in UTF-8. Decoding holds Python's
         lock, so it is done a little at a time."""
+        self._progress.report(min(1, self._number / self.likely_rows))
         pieces = ["".join(self._lines).encode()]
         self._lines.clear()
         while letters > 0 and (text := self._bite(min(letters, SAMPLE_LETTERS))):
@@ -150,7 +150,7 @@ class Delimited(Sheet):
     def _check_overflow(self, block: Block, width: int) -> None:
         for extra in block.columns[width:] if width else ():
             if isinstance(extra, Cells) and extra.count:
-                raise self._overflow(self._number + block.numbers[np.argmax(extra.filled())], width)
+                raise self._overflow(int(block.numbers[np.argmax(extra.filled())]), width)
 
     def _overflow(self, row: int, width: int) -> UserError:
         return UserError(

@@ -120,6 +120,8 @@ class Evidence:
     def looks_grouped(self, mark: int) -> bool:
         """`500` beside `2,000`: whoever writes the first has no reason for three zero decimals.
         Nor has anyone for three decimals in `$ 1.500`."""
+        if not self.cells.texts:
+            return False
         doubts = np.flatnonzero(doubtful(self.numbers.readings, (0, 1))).tolist()
         units = (self.numbers.unit_names[self.numbers.units[code]] for code in doubts[:1])
         if set(units) - {"", PERCENT} and MARKS[mark] in self.cells.texts[doubts[0]]:

@@ -3,7 +3,7 @@
 A monthly history names each loan once in every block, and so has millions of such repeats.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
 
@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.core.arrays import Integers
-from scoring.core.progress import Progress
+from scoring.core.progress import SILENT, Progress
 from scoring.data.reading.cells import Cells, coded, every_row
 from scoring.data.reading.texts import MIX, all_differ, factorize, stretches
 
@@ -35,19 +35,22 @@ class Packed:
         return len(self.codes)
 
 
-def pack(cells: NDArray[np.bytes_]) -> Packed:
+def pack(cells: NDArray[np.bytes_], progress: Progress = SILENT) -> Packed:
     """The distinct texts are found eight bytes at a time, in order of appearance."""
     words = cells.view(np.uint64).reshape(len(cells), -1)
     used = [word for word in words.T[1:] if word.any()]
     keys = np.zeros(len(cells), np.uint64)
     for word in reversed(used):
+        progress.check()
         keys += word
         keys *= MIX
         keys ^= keys >> 29
     keys += words[:, 0]
     if all_differ(keys[:GLANCE]) and all_differ(keys):
         return Packed(every_row(len(cells)), cells)
+    progress.check()
     codes, keys = factorize(keys)
+    progress.check()
     examples = np.empty(len(keys), np.intp)
     examples[codes] = np.arange(len(cells))
     if all(np.array_equal(word[examples][codes], word) for word in used):
@@ -58,11 +61,13 @@ def pack(cells: NDArray[np.bytes_]) -> Packed:
     return Packed(codes.astype(np.min_scalar_type(len(texts))), texts.astype(cells.dtype))
 
 
-def unpack(parts: Sequence[Packed], progress: Progress) -> Cells:
-    """The cells of blocks that follow one another."""
-    whole = pack(np.concatenate([part.texts for part in parts]))
+def unpack(parts: list[Packed], progress: Progress) -> Cells:
+    """The cells of blocks that follow one another. It empties `parts`, to free them early."""
+    whole = pack(np.concatenate([part.texts for part in parts]), progress)
+    codes = renumbered(parts, whole.codes)
+    parts.clear()
     decoded = (_decoded(whole.texts[at]) for at in stretches(len(whole.texts), progress))
-    return coded(renumbered(parts, whole.codes), tuple(chain.from_iterable(decoded)), progress)
+    return coded(codes, tuple(chain.from_iterable(decoded)), progress)
 
 
 def renumbered(parts: Iterable[Packed | Cells], places: Integers) -> Integers:

@@ -3,12 +3,10 @@
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from scoring.core.errors import UserError
 from scoring.core.messages import msg
 from scoring.core.progress import Progress
-from scoring.data.dataset import NO_LABEL, Column, Dataset, Kind
+from scoring.data.dataset import Column, Dataset, Kind
 from scoring.data.reading.cells import Cells
 from scoring.data.reading.dialect import RARE_SEPARATORS, SEPARATORS
 from scoring.data.reading.formats import open_sheet
@@ -121,5 +119,4 @@ def _echo(column: Column, cells: Cells, touched: bool) -> Column:
     if column.kind is Kind.DATE and not (touched or timed or column.unreadable.texts):
         return column
     cells = cells.as_text()
-    codes = cells.spread(np.arange(len(cells.texts), dtype=np.int32), NO_LABEL)
-    return Column(column.name, Kind.IDENTIFIER, codes, tuple(cells.texts), column.role)
+    return Column(column.name, Kind.IDENTIFIER, cells.text_codes(), tuple(cells.texts), column.role)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import accumulate, chain, groupby
+from typing import Any
 
 import numpy as np
 
@@ -35,8 +36,10 @@ class Stack:
 
     def cells(self, progress: Progress) -> Cells:
         parts: list[Cells] = []
-        for kind, run in groupby(self._parts, type):
-            parts += [unpack(list(run), progress)] if kind is Packed else run
+        runs: list[list[Any]] = [list(run) for _, run in groupby(self._parts, type)]
+        self._parts.clear()
+        for run in runs:
+            parts += [unpack(run, progress)] if isinstance(run[0], Packed) else run
         texts = parts[0] if len(parts) == 1 else _joined(parts, progress)
         if not self._written:
             return texts

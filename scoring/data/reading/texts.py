@@ -35,7 +35,8 @@ def factorize(values: NDArray[Any]) -> tuple[Integers, NDArray[Any]]:
     # The window imports this module before it appears, and pandas would double the wait.
     import pandas as pd
 
-    return pd.factorize(values)
+    # A hash table that starts small, and grows if it must, stays in the processor's cache.
+    return pd.factorize(values, size_hint=min(len(values), FEW))
 
 
 def unique(values: NDArray[Any]) -> NDArray[Any]:

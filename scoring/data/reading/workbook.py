@@ -1,15 +1,14 @@
 """Workbooks (.xlsx, .xlsm, .xlsb, .xls, .ods), through python-calamine."""
 
 import io
-import threading
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import Future, wait
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from xml.etree import ElementTree
 
 import python_calamine as calamine
@@ -21,13 +20,13 @@ from scoring.data.reading import xlsx
 from scoring.data.reading.cells import cell_text
 from scoring.data.reading.limits import MAX_SHEET_CELLS, check_size, check_unpacked
 from scoring.data.reading.markup import damaged
+from scoring.data.reading.meanwhile import awaited, begun
 from scoring.data.reading.sheet import HEAD_ROWS, Row, Sheet, is_blank, sheet_named
 from scoring.data.reading.strays import refuse_strays, stray_cell
 from scoring.data.reading.text import not_a_table
 from scoring.data.reading.words import Look, look
 from scoring.data.source import UNCALCULATED, Account, LeftOut
 
-T = TypeVar("T")
 Range = tuple[tuple[int, int], tuple[int, int]]
 _DAMAGE = (
     *(calamine.CalamineError, zipfile.BadZipFile, zlib.error, ElementTree.ParseError),
@@ -50,7 +49,7 @@ class Workbook:
             if self._archive:
                 refuse_strays(self._archive, progress)
             self._is_xlsx, self._is_ods = "xl/workbook.xml" in names, "content.xml" in names
-            self._book = _while_checking(lambda: _load(data, path), progress)
+            self._book = awaited(begun(lambda: _load(data, path)), progress)
         kinds = calamine.SheetTypeEnum
         sheets = [each for each in self._book.sheets_metadata if each.typ == kinds.WorkSheet]
         self.names = tuple(each.name for each in sheets)
@@ -81,10 +80,8 @@ class Workbook:
                 rows, height = xlsx.sparse_rows(self._data, name, strays), extent.rows
             else:
                 check_size(extent.rows, extent.columns, MAX_SHEET_CELLS)
-                sheet = _while_checking(
-                    lambda: self._book.get_sheet_by_name(name, load_merged_cells=not self._is_ods),
-                    progress,
-                )
+                load = partial(self._book.get_sheet_by_name, load_merged_cells=not self._is_ods)
+                sheet = awaited(begun(partial(load, name)), progress)
                 height = sheet.end[0] + 1 if sheet.end else 0
                 rows = _dense_rows(sheet, () if self._is_ods else sheet.merged_cell_ranges)
             for number, cells in _with_formulas(rows, extent.uncalculated):
@@ -116,22 +113,6 @@ def _load(data: bytes, path: Path) -> calamine.CalamineWorkbook:
         return calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
     except calamine.CalamineError:
         return calamine.CalamineWorkbook.from_path(path)
-
-
-def _while_checking(work: Callable[[], T], progress: Progress) -> T:
-    """calamine cannot be interrupted, so a cancelled load is left to finish on its own thread."""
-    outcome: Future[T] = Future()
-
-    def run() -> None:
-        try:
-            outcome.set_result(work())
-        except BaseException as error:
-            outcome.set_exception(error)
-
-    threading.Thread(target=run, name="baremo-workbook", daemon=True).start()
-    while not wait([outcome], 0.1).done:
-        progress.check()
-    return outcome.result()
 
 
 def _rank(head: Sequence[Row]) -> int:

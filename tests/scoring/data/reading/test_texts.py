@@ -1,10 +1,11 @@
+import csv
 import gzip
 
 import numpy as np
 import pytest
 
 from scoring.core.progress import SILENT
-from scoring.data.reading import text
+from scoring.data.reading import delimited, text
 from scoring.data.reading.cells import Cells, from_values
 from scoring.data.reading.packed import pack, unpack
 from scoring.data.reading.stack import Stack
@@ -50,6 +51,21 @@ def test_a_long_column_of_identifiers_keeps_each_as_written(read, total):
     assert list(source.table["id"].labels) == list(dict.fromkeys(filter(None, expected)))
     assert list(findings(source).values()) == [1]
     assert left_out(source) == ([(100_002, "total")] if total else [])
+
+
+@pytest.mark.parametrize("odd", ["00700;Lima", "70000", '70000;5" de tubo', '70000;"La\nPaz"'])
+@pytest.mark.parametrize("row", [500, 1200])
+def test_what_is_parsed_ahead_of_an_odd_row_is_neither_lost_nor_repeated(
+    read, monkeypatch, odd, row
+):
+    monkeypatch.setattr(delimited, "SAMPLE_LETTERS", 1000)
+    monkeypatch.setattr(delimited, "BULK_LETTERS", (1000, 1000))
+    lines = [f"{10_000 + 7 * number};Junín" for number in range(2000)]
+    lines[row], lines[row + 100] = odd, "012345;Cusco" if odd[0] == "0" else "12345;Cusco"
+    source = read("\n".join(["cuenta;zona", *lines]))
+    expected = [[*fields, None][:2] for fields in csv.reader(lines, delimiter=";")]
+    assert cells(source, "cuenta") == [account for account, _ in expected]
+    assert cells(source, "zona") == [zone for _, zone in expected]
 
 
 @pytest.mark.parametrize("kept", [100_000, text.MOST_KEPT_BYTES])

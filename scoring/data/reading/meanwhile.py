@@ -1,0 +1,30 @@
+"""A library's long call, made on a thread of its own."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from typing import TypeVar
+
+from scoring.core.progress import Progress
+
+T = TypeVar("T")
+
+
+def begun(work: Callable[[], T]) -> Future[T]:
+    outcome: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, name="baremo-reading", daemon=True).start()
+    return outcome
+
+
+def awaited(outcome: Future[T], progress: Progress) -> T:
+    """Neither pandas nor calamine can be interrupted, so cancelled work is left to end alone."""
+    while not wait([outcome], 0.05).done:
+        progress.check()
+    return outcome.result()
