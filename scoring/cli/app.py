@@ -5,6 +5,8 @@ Each command is a module of this package with `configure(parser, console)` and
 """
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import re
@@ -26,6 +28,7 @@ COMMANDS = {
     "export": msg("Write a model as a workbook, a document, SQL, PMML or a published model."),
     "monitor": msg("Check whether a model still suits new applicants."),
 }
+OBJECTS_BETWEEN_COLLECTIONS = 100_000
 USER_ERROR = 2
 INTERRUPTED = 130
 PIPE_CLOSED = 141
@@ -37,6 +40,10 @@ def main(arguments: Sequence[str], write_document: WriteDocument) -> int:
         if isinstance(stream, io.TextIOWrapper):
             # Redirected on Windows they would use the local code page, which lacks "≥" and "η".
             stream.reconfigure(encoding="utf-8")
+    # Nearly all of a command's objects are code that lives to the end. Looking through them for
+    # garbage, as it loads and again as it exits, takes a tenth of a short command's time.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     console = Console(load_settings().localiser(), write_document)
     args = _parser(arguments, console).parse_args(_with_values_attached(arguments))
     try:

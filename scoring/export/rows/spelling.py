@@ -10,6 +10,7 @@ from scoring.data.dataset import Column, Dataset, Kind
 
 BLOCK_CELLS = 200_000
 """Small enough that a worker never keeps the interpreter from the window for long."""
+_HUNDREDTHS = [f".{each:02}".rstrip("0").rstrip(".") for each in range(100)]
 
 
 @dataclass(frozen=True)
@@ -24,9 +25,15 @@ class Spelling:
 
 def digits(values: Floats) -> list[str]:
     """The shortest text that reads back as the same number, with no ".0"."""
-    if np.all((values == np.floor(values)) & (np.abs(values) < 1e15)):
-        return list(map(str, values.astype(np.int64).tolist()))
-    return [repr(value).removesuffix(".0") for value in values.tolist()]
+    cents = np.rint(np.clip(values, -1e13, 1e13) * 100)
+    if not np.array_equal(cents / 100, values):
+        return [repr(value).removesuffix(".0") for value in values.tolist()]
+    # Counts and money, which are most numbers, take a third of the time this way.
+    whole, part = (each.tolist() for each in np.divmod(np.abs(cents).astype(np.int64), 100))
+    texts = [f"{units}{_HUNDREDTHS[rest]}" for units, rest in zip(whole, part, strict=True)]
+    for at in np.flatnonzero(values < 0).tolist():
+        texts[at] = f"-{texts[at]}"
+    return texts
 
 
 def iso_dates(days: Floats) -> list[str]:

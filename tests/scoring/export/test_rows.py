@@ -127,3 +127,12 @@ def test_cancelling_leaves_the_earlier_file_whole(tmp_path, name):
 def test_another_extension_is_refused(tmp_path):
     with pytest.raises(UserError, match=r"\.xlsx or \.csv"):
         write_rows(tmp_path / "a.xls", dataset(n=[1]))
+
+
+@given(
+    st.lists(st.integers(-(10**16), 10**16).map(lambda cents: cents / 100))
+    | st.lists(st.integers(-300, 300).map(lambda cents: cents / 100))
+    | st.lists(st.floats(allow_nan=False, allow_infinity=False).filter(bool))
+)
+def test_a_number_is_spelt_as_python_spells_it(numbers):
+    assert spelling.digits(np.array(numbers)) == [repr(n).removesuffix(".0") for n in numbers]
