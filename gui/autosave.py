@@ -66,7 +66,8 @@ class Autosave(QObject):
     def _offer(self, copy: RecoveryCopy, lock: QLockFile) -> None:
         def restore(opened: Project | Published) -> None:
             assert isinstance(opened, Project)
-            self._session.load(opened.recipe, opened.cache, copy.original)
+            path, seen = copy.original
+            self._session.load(opened.recipe, opened.cache, path, seen=seen)
             self._copy, self._lock = copy, lock
             self._session.trained()
 
@@ -86,7 +87,7 @@ class Autosave(QObject):
 
     def _write(self) -> None:
         session, copy, started = self._session, self._copy, time.monotonic()
-        project, original = Project(session.recipe, session.cache), session.path
+        project, original = Project(session.recipe, session.cache), (session.path, session.seen)
 
         def ended() -> None:
             self.timer.setInterval(
@@ -95,7 +96,7 @@ class Autosave(QObject):
 
         copy.prepare_folder()
         self._lock.tryLock(0)
-        self._start(lambda run: copy.write(project, original, run.progress), ended)
+        self._start(lambda run: copy.write(project, *original, run.progress), ended)
 
     def _start(self, work: Callable[[Run], None], ended: Callable[[], None] | None = None) -> None:
         self._job = self._session.run(

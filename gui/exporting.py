@@ -91,17 +91,27 @@ def pick_output(
     return path
 
 
+def write_output(
+    session: Session, parent: QWidget, path: Path, write: Callable[[Run], object]
+) -> None:
+    """The job is the window's, so that its failure is told even if the page has gone."""
+    window = parent.window()
+    session.run(
+        window, write, lambda _: announce_saved(window, path), task=msg("Exporting"), precious=True
+    )
+
+
 def _export_model(
     session: Session, parent: QWidget, filters: Filters, target: SqlTarget | None = None
 ) -> None:
     source, words, window = session.published or session.recipe, localiser(), parent.window()
     name = session.published.model.name if session.published else session.recipe.name
     if path := pick_output(session, window, tr(msg("{name} scorecard", name=name)), filters):
-        session.run(
+        write_output(
+            session,
             window,
+            path,
             lambda run: write_model(path, source, run, words, target or SqlTarget()),
-            lambda _: announce_saved(window, path),
-            task=msg("Exporting"),
         )
 
 
@@ -130,12 +140,7 @@ def _write_report(
     finally:
         waiting.hide()
         waiting.deleteLater()
-    session.run(
-        window,
-        lambda _: write(),
-        lambda _: announce_saved(window, path),
-        task=msg("Exporting"),
-    )
+    write_output(session, window, path, lambda _: write())
 
 
 @dataclass(frozen=True)
@@ -174,6 +179,7 @@ class _DocumentDialog(Dialog):
                 describe,
                 lambda report: _write_report(session, window, path, report, words),
                 task=msg("Exporting"),
+                precious=True,
             )
 
 

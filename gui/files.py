@@ -32,8 +32,6 @@ class Files(QObject):
     def __init__(self, session: Session, window: QWidget) -> None:
         super().__init__(window)
         self._session, self._window = session, window
-        self._seen: tuple[int, ...] | None = None
-        """The project's file as this window last read or wrote it."""
 
     def new(self) -> None:
         self.once_saved(lambda: self._session.load(Recipe()))
@@ -79,7 +77,7 @@ class Files(QObject):
         path = self._session.path
         if path is None:
             self.save_as(then)
-        elif stamp(path) in (self._seen, None):
+        elif stamp(path) in (self._session.seen, None):
             self._write(path, then)
         else:
             ask(
@@ -102,41 +100,64 @@ class Files(QObject):
 
     def once_saved(self, action: Callable[[], object]) -> None:
         """Do something that discards what is open, asking first if that would lose work."""
-        if not self._session.modified:
+        running = self._session.workers.precious
+
+        def stop() -> None:
+            for job in running:
+                job.cancel()
+            self.once_saved(action)
+
+        if running:
+            question = msg(
+                "Baremo is still at work ({task}). Going on would stop it.",
+                task=running[0].task or msg("Working"),
+            )
+            ask(self._window, question, {msg("Stop it"): stop}, wary=True)
+        elif self._session.modified:
+            ask(
+                self._window,
+                msg("This project has changes that are not saved."),
+                {msg("Save"): lambda: self.save(action), msg("Discard the changes"): action},
+            )
+        else:
             action()
-            return
-        ask(
-            self._window,
-            msg("This project has changes that are not saved."),
-            {msg("Save"): lambda: self.save(action), msg("Discard the changes"): action},
-        )
 
     def _read(self, path: Path) -> None:
-        seen = stamp(path)
+        seen, discarded = stamp(path), self._session.recipe
 
         def show(opened: Project | Published) -> None:
-            self._seen = seen
             _remember(path)
             if isinstance(opened, Published):
                 self._session.load(Recipe(), path=path, published=opened)
             else:
-                self._session.load(opened.recipe, opened.cache, path)
+                self._session.load(opened.recipe, opened.cache, path, seen=seen)
 
-        self._session.run(self._window, lambda run: open_file(path, run.progress), show)
+        def arrive(opened: Project | Published) -> None:
+            # A large file takes long enough to open for more to be decided meanwhile.
+            if self._session.recipe is discarded and not self._session.workers.precious:
+                show(opened)
+            else:
+                self.once_saved(lambda: show(opened))
+
+        self._session.run(self._window, lambda run: open_file(path, run.progress), arrive)
 
     def _write(self, path: Path, then: Callable[[], object] | None) -> None:
         project = Project(self._session.recipe, self._session.cache)
 
         def finish(_: None) -> None:
             self._session.path, self._session.saved = path, project.recipe
-            self._seen = stamp(path)
+            self._session.seen = stamp(path)
             _remember(path)
             self.saved.emit(path)
             if then:
                 then()
 
         self._session.run(
-            self._window, lambda run: save_project(path, project, run.progress), finish
+            self._window,
+            lambda run: save_project(path, project, run.progress),
+            finish,
+            task=msg("Saving"),
+            precious=True,
         )
 
 

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 from PySide6.QtWidgets import QWidget
 
-from gui.exporting import pick_output
+from gui.exporting import pick_output, write_output
 from gui.language import tr
 from gui.session import Session
-from gui.status_bar import announce_saved
 from gui.steps import STEPS
 from gui.widgets.basic import label
 from gui.widgets.dialogs import Dialog, ask, show_error
@@ -102,4 +101,4 @@ class _PublishDialog(Dialog):
             save_published(path, published)
             note_publication(published)
 
-        session.run(window, write, lambda _: announce_saved(window, path))
+        write_output(session, window, path, write)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from gui.widgets.dialogs import show_error
 from gui.workers import Job, Workers
 from scoring.core.errors import UserError
+from scoring.core.files import Stamp
 from scoring.core.messages import Message, Text
 from scoring.project.history import History
 from scoring.project.published import Published
@@ -32,6 +33,8 @@ class Session(QObject):
         self.history = History()
         self.cache = Cache()
         self.path: Path | None = None
+        self.seen: Stamp | None = None
+        """That file, as this window last read or wrote it."""
         self.published: Published | None = None
         self.saved: Recipe | None = self.recipe
         """The recipe as it is on the disk. None if the file lacks something that is on screen."""
@@ -77,10 +80,11 @@ class Session(QObject):
         cache: Cache | None = None,
         path: Path | None = None,
         published: Published | None = None,
+        seen: Stamp | None = None,
     ) -> None:
         self.workers.cancel_all()
         self.history, self.cache = History(recipe), cache or Cache()
-        self.path, self.published, self.saved = path, published, recipe
+        self.path, self.seen, self.published, self.saved = path, seen, published, recipe
         self.replaced.emit()
 
     def go_to(self, step: Step, *, start: bool = False) -> None:
@@ -98,6 +102,7 @@ class Session(QObject):
         partial: Callable[[Any], object] | None = None,
         ended: Callable[[], object] | None = None,
         may_train: bool = False,
+        precious: bool = False,
         after: Job | None = None,
     ) -> Job:
         """Start work on a thread. By default a user's error is shown in a message box."""
@@ -110,6 +115,7 @@ class Session(QObject):
             partial,
             ended,
             task,
+            precious=precious or may_train,
         )
         return self.workers.start(job, after)
 

@@ -71,7 +71,7 @@ class Window(QMainWindow):
             self.workspace.go_to(step, start)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.session.modified and not self._closing:
+        if (self.session.modified or self.session.workers.precious) and not self._closing:
             event.ignore()
             self.files.once_saved(self._close_for_good)
         else:

@@ -39,6 +39,8 @@ class Job:
     task: Message | None = None
     quiet: bool = False
     """Housekeeping, which the status bar does not mention."""
+    precious: bool = False
+    """A file being written, or a training: nothing stops it without asking the user."""
     fraction: float = 0.0
     started: float = field(default_factory=time.monotonic)
     cancelled: threading.Event = field(default_factory=threading.Event)
@@ -107,6 +109,10 @@ class Workers(QObject):
         self.jobs[job].start()
         self._timer.start()
         return job
+
+    @property
+    def precious(self) -> list[Job]:
+        return [job for job in self.jobs if job.precious and not job.cancelled.is_set()]
 
     def cancel_all(self) -> None:
         for job in self.jobs:

@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from gui.exporting import WORKBOOK, pick_output
+from gui.exporting import WORKBOOK, pick_output, write_output
 from gui.language import localiser, tr
 from gui.pages.page import Page
 from gui.pages.using import example_button, model_of
 from gui.pages.using.matching import MatchDialog, choose_feed
 from gui.render.report import ReportView
 from gui.session import Session
-from gui.status_bar import announce_saved
 from gui.widgets.basic import button
 from scoring.core.messages import msg
 from scoring.export.rows import write_rows
@@ -94,7 +93,7 @@ class BatchPage(Page[tuple[Batch, Report]]):
             table = scored_table(batch, cells, words, run.progress.part(0.4, 0.5))
             write_rows(path, table, run.progress.part(0.5, 1))
 
-        self.session.run(self, write, lambda _: announce_saved(self, path))
+        write_output(self.session, self, path, write)
 
 
 PAGE = BatchPage

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 
-from gui.exporting import pick_output
+from gui.exporting import pick_output, write_output
 from gui.language import localiser, tr
 from gui.pages.data.filtering import add_filter
 from gui.pages.page import ReportPage
 from gui.session import Session
-from gui.status_bar import announce_saved
 from gui.wizards.target import define_target
 from gui.wizards.target.options import add_bands, add_definition
 from scoring.core.localiser import ENGLISH
@@ -63,7 +62,7 @@ class TargetPage(ReportPage):
             parts = None if lack(loans.waterfall) else run(split(recipe))
             write_rows(path, labelled_table(loans.data, loans.outcomes, words, parts), run.progress)
 
-        self.session.run(self, write, lambda _: announce_saved(self, path))
+        write_output(self.session, self, path, write)
 
 
 def _from_history(recipe: Recipe) -> bool:

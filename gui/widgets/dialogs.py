@@ -18,15 +18,23 @@ def show_error(parent: QWidget | None, text: Text) -> None:
     _box(parent, QMessageBox.Icon.Warning, text).open()
 
 
-def ask(parent: QWidget, text: Text, answers: Mapping[Message, Callable[[], object]]) -> None:
-    """Offer the answers, the first by default, and Cancel. Returns at once."""
+def ask(
+    parent: QWidget,
+    text: Text,
+    answers: Mapping[Message, Callable[[], object]],
+    *,
+    wary: bool = False,
+) -> None:
+    """Offer the answers and Cancel. The first is the default, unless `wary`. Returns at once."""
     box = _box(parent, QMessageBox.Icon.Question, text)
     for answer, action in answers.items():
         offered = box.addButton(literal(answer), QMessageBox.ButtonRole.AcceptRole)
         offered.clicked.connect(lambda _=False, action=action: action())
         if not box.defaultButton():
             box.setDefaultButton(offered)
-    box.addButton(literal(msg("Cancel")), QMessageBox.ButtonRole.RejectRole)
+    cancel = box.addButton(literal(msg("Cancel")), QMessageBox.ButtonRole.RejectRole)
+    if wary:
+        box.setDefaultButton(cancel)
     box.open()
 
 

@@ -11,6 +11,8 @@ from typing import BinaryIO
 from scoring.core.errors import UserError, file_errors
 from scoring.core.messages import msg
 
+Stamp = tuple[int, ...]
+
 
 @contextmanager
 def atomic_write(path: Path) -> Iterator[BinaryIO]:
@@ -36,7 +38,7 @@ def write_bytes(path: Path, content: bytes) -> None:
         stream.write(content)
 
 
-def stamp(path: Path) -> tuple[int, ...] | None:
+def stamp(path: Path) -> Stamp | None:
     """What changes whenever a file is written again. None if it is not there."""
     try:
         status = path.stat()

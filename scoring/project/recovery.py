@@ -1,10 +1,11 @@
 """Copies of unsaved work, kept in the user's own folder against a crash."""
 
+import json
 import secrets
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from scoring.core.files import write_bytes
+from scoring.core.files import Stamp, write_bytes
 from scoring.core.progress import Progress
 from scoring.core.settings import user_folder
 from scoring.project.archive import SUFFIX
@@ -20,19 +21,22 @@ class RecoveryCopy:
     path: Path = field(default_factory=_new_place)
 
     @property
-    def original(self) -> Path | None:
-        """The project's own file, if it had one."""
+    def original(self) -> tuple[Path | None, Stamp | None]:
+        """The project's own file, if it had one, and that file as it was last read or written."""
         note = self.path.with_suffix(".origin")
-        name = note.read_text("utf-8") if note.exists() else ""
-        return Path(name) if name else None
+        name, seen = json.loads(note.read_bytes()) if note.exists() else (None, None)
+        return name and Path(name), seen and tuple(seen)
 
     def prepare_folder(self) -> None:
         # It holds client data, so other users of the machine may not look inside.
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
 
-    def write(self, project: Project, original: Path | None, progress: Progress) -> None:
+    def write(
+        self, project: Project, original: Path | None, seen: Stamp | None, progress: Progress
+    ) -> None:
         save_project(self.path, project, progress, compress=False)
-        write_bytes(self.path.with_suffix(".origin"), str(original or "").encode())
+        note = json.dumps([original and str(original), seen])
+        write_bytes(self.path.with_suffix(".origin"), note.encode())
 
     def discard(self) -> None:
         self.path.unlink(missing_ok=True)

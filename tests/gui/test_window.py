@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+import time
 import weakref
 
 import pytest
@@ -11,6 +12,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox, QPushButton
 
 from gui.app import report_fault
+from gui.exporting import write_output
 from gui.help import FIRST_PAGES, OFFICER_PAGES, TEXT_WIDTH, About, Manual
 from gui.widgets.form import ChoiceBox
 from gui.window import Window
@@ -118,6 +120,54 @@ def test_unsaved_work_is_offered_after_a_crash_but_not_while_its_window_lives(an
     colleague.window.close()
     colleague.click("Discard the changes")
     assert recovery_copies() == []
+
+
+@pytest.mark.parametrize("changed_since", [False, True])
+def test_after_a_recovery_save_asks_only_if_the_file_has_changed(
+    analyst, colleague, tmp_path, changed_since
+):
+    path = tmp_path / "mine.baremo"
+    save(analyst, path)
+    analyst.window.autosave.timer.setInterval(0)
+    reseed(analyst, 77)
+    (copy,) = recovery_copies()
+    for each in (copy.path, copy.path.with_suffix(".origin")):
+        shutil.move(each, each.with_stem("crashed"))
+    if changed_since:
+        reseed(analyst, 5)
+        analyst.click("Save")
+    colleague.window.autosave.offer_recovery()
+    colleague.click("Recover it")
+    colleague.click("Save")
+    assert ("changed from another window" in colleague.reads()) == changed_since
+    assert open_file(path).recipe.sampling.seed == (5 if changed_since else 77)
+
+
+@pytest.mark.parametrize("leave", [Window.close, lambda window: window.files.new()])
+def test_leaving_asks_before_it_stops_an_export(analyst, tmp_path, leave):
+    def endless(run):
+        while True:
+            run.progress.check()
+            time.sleep(0.01)
+
+    write_output(analyst.session, analyst.window, tmp_path / "card.xlsx", endless)
+    (job,) = analyst.session.workers.precious
+    leave(analyst.window)
+    assert "still at work (Exporting)" in analyst.reads()
+    analyst.click("Cancel", wait=False)
+    assert not job.cancelled.is_set()
+    leave(analyst.window)
+    analyst.click("Stop it")
+    assert job.cancelled.is_set()
+    assert not (analyst.window.isVisible() and analyst.window.workspace)
+
+
+def test_a_decision_made_while_another_project_opens_is_not_dropped(analyst, tmp_path):
+    save(analyst, tmp_path / "other.baremo")
+    analyst.window.files.open(tmp_path / "other.baremo")
+    reseed(analyst, 77)
+    assert "not saved" in analyst.reads()
+    assert analyst.session.recipe.sampling.seed == 77
 
 
 def test_saving_deletes_the_recovery_copy(analyst, tmp_path):

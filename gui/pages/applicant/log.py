@@ -4,11 +4,10 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from gui.exporting import WORKBOOK, pick_output
+from gui.exporting import WORKBOOK, pick_output, write_output
 from gui.language import localiser, tr
 from gui.render.table import TableView
 from gui.session import Session
-from gui.status_bar import announce_saved
 from gui.widgets.basic import column, label
 from gui.widgets.dialogs import Dialog
 from gui.widgets.form import ChoiceBox
@@ -83,6 +82,7 @@ class RecordDialog(Dialog):
             finish,
             failed=refuse,
             ended=lambda: self.confirm.setEnabled(self.isVisible()),
+            precious=True,
         )
 
     def _check(self) -> None:
@@ -118,7 +118,7 @@ class LogDialog(Dialog):
             def write(run: Run) -> None:
                 write_rows(path, log_rows(entries(), words), run.progress)
 
-            session.run(window, write, lambda _: announce_saved(window, path))
+            write_output(session, window, path, write)
 
 
 def show_log(session: Session, parent: QWidget) -> None:
