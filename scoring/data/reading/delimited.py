@@ -60,8 +60,9 @@ class Delimited(Sheet):
         bulk = Bulk(self._dialect, plan, first, self._progress)
         letters = int(np.clip(self._survey.size // self.likely_rows * BULK_ROWS, *BULK_LETTERS))
         while True:
-            for block, self._number in bulk.read(lambda: self._large_bite(letters), self._number):
+            for block, last in bulk.read(lambda: self._large_bite(letters), self._number):
                 self._check_overflow(block, plan.width)
+                self._number = last
                 yield block
             if not bulk.rest:
                 return

@@ -63,7 +63,7 @@ def pack(cells: NDArray[np.bytes_], progress: Progress = SILENT) -> Packed:
 
 def unpack(parts: list[Packed], progress: Progress) -> Cells:
     """The cells of blocks that follow one another. It empties `parts`, to free them early."""
-    whole = pack(np.concatenate([part.texts for part in parts]), progress)
+    whole = pack(_end_to_end([part.texts for part in parts]), progress)
     codes = renumbered(parts, whole.codes)
     parts.clear()
     decoded = (_decoded(whole.texts[at]) for at in stretches(len(whole.texts), progress))
@@ -77,6 +77,15 @@ def renumbered(parts: Iterable[Packed | Cells], places: Integers) -> Integers:
         codes.append(places[: len(part.texts)].take(part.codes))
         places = places[len(part.texts) :]
     return np.concatenate(codes, dtype=np.int32)
+
+
+def _end_to_end(parts: list[NDArray[np.bytes_]]) -> NDArray[np.bytes_]:
+    """np.concatenate would hold Python's lock from the first to the last."""
+    texts, done = np.empty(sum(map(len, parts)), np.result_type(*{p.dtype for p in parts})), 0
+    for part in parts:
+        texts[done : done + len(part)] = part
+        done += len(part)
+    return texts
 
 
 def _decoded(texts: NDArray[np.bytes_]) -> list[str]:
