@@ -1,9 +1,9 @@
 """The best way to join neighbouring prebins, found exactly by dynamic programming.
 
 It maximises IV - cost·splits. A state is the last bin so far, because the trend compares the next
-bin's bad rate with that one's. Sorting the bins that meet at a bound by their
-rates turns "the best of those with a lower rate" into a running maximum, so that
-each further bin takes O(n²) for n prebins.
+bin's bad rate with that one's. Sorting the bins by their end and then by their rate
+turns "the best of those with a lower rate" into a running maximum, so that each further bin takes
+O(n²) for n prebins.
 """
 
 from __future__ import annotations
@@ -25,6 +25,7 @@ TURN_SHARE = 0.02
 
 _SHAPES = (Trend.RISING, Trend.VALLEY, Trend.FALLING, Trend.PEAK)
 """The order of the tables: first the two whose last step may rise, then the two that may fall."""
+_TERRACE = 2**48
 
 
 @dataclass(frozen=True)
@@ -53,13 +54,11 @@ def best_cuts(prebins: Tally, total: Floats, limits: Limits, trend: Trend) -> li
     spans, most = _Spans.of(prebins, total, limits), min(limits.max_bins, size)
     if trend is Trend.FREE:
         return _free(spans, most)
-    # Totals start high enough for no cost to take them below zero.
-    base = most * limits.cost + 1
-    tables = _fill(spans, most, base)
-    complete = tables.take(np.flatnonzero(spans.end == size), axis=2).max(axis=2)
-    best = (complete.max(axis=0) - base).tolist()
+    tables = _Tables.of(spans, most)
+    complete = tables.complete()
+    best = complete.max(axis=0).tolist()
     shape = _simplest(best, limits.cost) if trend is Trend.AUTO else _SHAPES.index(trend)
-    return _trace(tables[: int(complete[:, shape].argmax()) + 1], spans, shape)
+    return tables.trace(shape, int(complete[:, shape].argmax()))
 
 
 @dataclass(frozen=True)
@@ -103,45 +102,76 @@ def _free(spans: _Spans, most: int) -> list[int]:
     return cuts[:-1]
 
 
-def _fill(spans: _Spans, most: int, base: float) -> Floats:
-    """At [k, shape, span], the best total of k + 1 bins of that shape which end with that span."""
-    tables = np.empty((most, 4, len(spans.gain) + 1))
-    # The last entry stands for "no bin".
-    tables[:, :, -1] = -np.inf
-    tables[0, :, :-1] = np.where(spans.start == 0, base + spans.gain, -np.inf)
-    ranked, place = _meetings(spans)
-    for before, table in pairwise(tables):
-        leading = before.take(ranked, mode="clip")
-        # Positive floats rank as their bits do, and integers accumulate three times as fast.
-        np.maximum.accumulate(leading.view(np.int64), axis=0, out=leading.view(np.int64))
-        np.add(leading.take(place, mode="clip"), spans.gain, out=table[:, :-1])
-        np.maximum(table[1::2], table[2::-2], out=table[1::2])
-    return tables
+@dataclass(frozen=True)
+class _Tables:
+    """At [k, shape, span], the best total of k + 1 bins of that shape which end with that span.
 
-
-def _meetings(spans: _Spans) -> tuple[Integers, Integers]:
-    """Flat positions for `_fill`, worked out once for every number of bins.
-
-    At each bound, the bins that end or start there are ranked together: by rising rate for the
-    shapes that step up, by falling rate for the others. The first result lists those that end
-    there, at [rank, shape, bound]. The second finds each bin that starts there in that list.
+    Spans are in the order of their end and then of their rate: ascending for the shapes whose last
+    step rises, and descending for the others. Totals are whole numbers of a tiny unit, because
+    integers accumulate three times as fast.
     """
-    bounds, count = spans.bounds, len(spans.gain)
-    starting, ending = spans.start * bounds + spans.end, spans.end * bounds + spans.start
-    # A float's bits sort as it does. The last bit puts a bin before predecessors of equal rate.
-    bits = spans.rate.view(np.int64) << 1
-    keys, predecessor = np.zeros((2, bounds * bounds), np.int64), np.full(bounds * bounds, count)
-    predecessor[ending] = np.arange(count)
-    ranked, place = np.empty((bounds, 4, bounds), np.intp), np.empty((4, count), np.intp)
-    rank, offsets = np.empty(bounds * bounds, np.intp), np.arange(bounds) * bounds
-    for shape, key, signed in zip((0, 2), keys, (bits, -bits), strict=True):
-        key[starting], key[ending] = signed, signed + 1
-        order = key.reshape(bounds, bounds).argsort(axis=1).T + offsets
-        rank[order] = offsets[:, None] * 4
-        np.add(predecessor.take(order), shape * (count + 1), out=ranked[:, shape])
-        np.add(rank.take(starting), spans.start + shape * bounds, out=place[shape])
-    ranked[:, 1::2], place[1::2] = ranked[:, ::2] + (count + 1), place[::2] + bounds
-    return ranked, place
+
+    totals: Integers
+    unit: float
+    start: Integers
+    """Of each span, in ascending order."""
+    last: int
+    """How many spans reach the last prebin."""
+    terraces: Integers
+    """Added to the totals, it keeps a running maximum from passing from one end to the next.
+    Where no span may come before another, that one gets a total lower than any real one."""
+    reach: Integers
+    """At [shape, span], the last span in the shape's order that may come before it."""
+
+    @staticmethod
+    def of(spans: _Spans, most: int) -> _Tables:
+        keys = spans.end + spans.rate / 2
+        order, count = keys.argsort(), len(keys)
+        keys, wanted = keys.take(order), spans.start + spans.rate / 2
+        lower = keys.searchsorted(wanted).take(order) - 1
+        higher = count - 1 - keys.searchsorted(wanted, "right").take(order)
+        unit = 4 * most * (float(np.abs(spans.gain).max()) or 1.0) / _TERRACE
+        start, end = spans.start.take(order), spans.end.take(order)
+        gain = (spans.gain.take(order) / unit).astype(np.int64)
+        terraces = _both_ways(end * _TERRACE, end * -_TERRACE)
+        rising = np.where(lower < 0, -spans.bounds, -start) * _TERRACE + gain
+        steps, reach = _both_ways(rising, start * _TERRACE + gain), _both_ways(lower, higher)
+        flat = reach + count * np.arange(4)[:, None]
+
+        totals = np.empty((most, 4, count), np.int64)
+        first = np.where(start == 0, gain, -_TERRACE)
+        totals[0, :2], totals[0, 2:] = first, first[::-1]
+        for before, table in pairwise(totals):
+            leading = np.maximum.accumulate(before + terraces, axis=1)
+            np.add(leading.take(flat, mode="wrap"), steps, out=table)
+            np.maximum(table[1::2], table[2::-2, ::-1], out=table[1::2])
+        last = count - int(keys.searchsorted(spans.bounds - 1))
+        return _Tables(totals, unit, start, last, terraces, reach)
+
+    def complete(self) -> Floats:
+        """At [k, shape], the best total of k + 1 bins that take in every prebin."""
+        ends = self.totals[:, :2, -self.last :], self.totals[:, 2:, : self.last]
+        best: Floats = np.concatenate(ends, axis=1).max(axis=2) * self.unit
+        return best
+
+    def trace(self, shape: int, splits: int) -> list[int]:
+        """Walk back from the best last bin."""
+        cuts: list[int] = []
+        count = len(self.start)
+        reach = count - 1 if shape < 2 else self.last - 1
+        for table in self.totals[splits:0:-1]:
+            span = int((table[shape] + self.terraces[shape])[: reach + 1].argmax())
+            cuts.insert(0, int(self.start[span if shape < 2 else ~span]))
+            if shape % 2 and table[shape, span] == table[3 - shape, ~span]:
+                # The turn lies here: before it, the trend is steady.
+                shape, span = 3 - shape, ~span
+            reach = self.reach[shape, span]
+        return cuts
+
+
+def _both_ways(rising: Integers, falling: Integers) -> Integers:
+    """A row for each shape, in its own order."""
+    return np.array([rising, rising, falling[::-1], falling[::-1]])
 
 
 def _simplest(best: list[float], cost: float) -> int:
@@ -149,18 +179,3 @@ def _simplest(best: list[float], cost: float) -> int:
     turning = max((1, 3), key=best.__getitem__)
     needed = best[steady] + TURN_COST * cost + TURN_SHARE * abs(best[steady])
     return turning if best[turning] > needed else steady
-
-
-def _trace(tables: Floats, spans: _Spans, shape: int) -> list[int]:
-    """Walk back from the best last bin of the last table."""
-    cuts: list[int] = []
-    fitting = np.flatnonzero(spans.end == spans.bounds - 1)
-    for table in tables[:0:-1]:
-        span = fitting[table[shape, fitting].argmax()]
-        cuts.insert(0, int(spans.start[span]))
-        if shape % 2 and table[shape, span] == table[3 - shape, span]:
-            # The turn lies here: before it, the trend is steady.
-            shape = 3 - shape
-        compare = np.less if shape < 2 else np.greater
-        (fitting,) = ((spans.end == cuts[0]) & compare(spans.rate, spans.rate[span])).nonzero()
-    return cuts
