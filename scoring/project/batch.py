@@ -53,7 +53,9 @@ def typed_cells(source: Source, progress: Progress = SILENT) -> Dataset:
         raise UserError(
             msg("“{name}” has changed since it was scored. Choose it again.", name=source.name)
         )
-    return cells
+    # Where the cells are just the column, the source's own copy of it will do.
+    columns = zip(cells.columns, again.table.columns, source.table.columns, strict=True)
+    return Dataset(tuple(then if typed is now else typed for typed, now, then in columns))
 
 
 def scored_table(
