@@ -20,6 +20,10 @@ class UserError(Exception):
         return ENGLISH.text(self.message)
 
 
+def disk_full(path: Path) -> UserError:
+    return UserError(msg("“{name}” could not be written: the disk is full.", name=path.name))
+
+
 @contextmanager
 def file_errors(path: Path) -> Iterator[None]:
     """Turn what the operating system says about a file into a message that names it."""
@@ -39,9 +43,7 @@ def file_errors(path: Path) -> Iterator[None]:
         ) from error
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EFBIG):
-            raise UserError(
-                msg("“{name}” could not be written: the disk is full.", name=path.name)
-            ) from error
+            raise disk_full(path) from error
         cause = error.strerror or str(error)
         raise UserError(
             msg("“{name}” could not be used: {cause}", name=path.name, cause=cause)

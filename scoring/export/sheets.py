@@ -1,9 +1,7 @@
 """Cells and tables in a workbook, where the user's text stays text."""
 
-import errno
 import io
 import math
-import os
 import re
 from datetime import date
 from pathlib import Path
@@ -15,7 +13,7 @@ from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 
-from scoring.core.errors import file_errors
+from scoring.core.errors import disk_full, file_errors
 from scoring.core.files import write_bytes
 from scoring.core.localiser import Localiser
 from scoring.core.messages import Text
@@ -46,12 +44,12 @@ def new_workbook() -> Workbook:
 def save_workbook(book: Workbook, path: Path) -> None:
     """The book is left empty."""
     content = io.BytesIO()
-    with file_errors(path):
-        try:
+    try:
+        with file_errors(path):
             book.save(content)
-        except SerialisationError as error:
-            # openpyxl drafts each sheet in a temporary file, and this is how a full disk shows.
-            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC)) from error
+    except SerialisationError as error:
+        # openpyxl drafts each sheet in a temporary file, and this is how a full disk shows.
+        raise disk_full(path) from error
     write_bytes(path, content.getvalue())
     # Cells and their sheet refer to each other. Left to the cycle collector, a large workbook's
     # would hold the window up.

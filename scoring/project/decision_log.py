@@ -11,7 +11,7 @@ from pathlib import Path
 from scoring.card.applicant import Assessment
 from scoring.card.policy import Decision
 from scoring.card.warnings import warning_column
-from scoring.core.errors import UserError, file_errors
+from scoring.core.errors import UserError, disk_full, file_errors
 from scoring.core.localiser import Localiser
 from scoring.core.messages import msg
 from scoring.core.settings import user_folder
@@ -160,6 +160,8 @@ def _log() -> Iterator[sqlite3.Connection]:
             yield log
             log.execute("COMMIT")
     except sqlite3.DatabaseError as error:
+        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
+            raise disk_full(path) from error
         raise UserError(
             msg(
                 "The decision log “{path}” could not be used: {cause}",
