@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from itertools import zip_longest
 
-from scoring.data.reading.guess import is_code_name
+from scoring.data.reading.guess import may_name_things
 from scoring.data.reading.numbers import MARKS, number_form
 from scoring.data.reading.shapes import shape_of
 from scoring.data.reading.sheet import Plan, Row
@@ -30,7 +30,7 @@ def plan_for(
     for place, cells in enumerate(zip_longest(*(cells for _, cells in rows), fillvalue="")):
         title = titles[place] if place < len(titles) else ""
         kind, text = kinds(title), "\n" + "\n".join(map(str, cells))
-        if place in as_text or (kind.is_text if kind else is_code_name(title)):
+        if place in as_text or (kind.is_text if kind else may_name_things(title)):
             continue
         if _LEADING_ZERO.search(text):
             continue

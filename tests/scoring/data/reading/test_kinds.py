@@ -66,6 +66,13 @@ def test_an_identifier_that_shows_itself_late_keeps_every_digit(read, late):
     assert cells(read(one_column(*texts)), "x") == texts
 
 
+@pytest.mark.parametrize("name", ["cuenta", "cliente", "telefono"])
+def test_a_late_leading_zero_stays_among_identifiers_of_any_length(read, name):
+    texts = [*(str(100_000 + 997 * n) for n in range(3000)), "0987654"]
+    source = read("\n".join([f"zona;{name}", *(f"Lima;{text}" for text in texts)]))
+    assert cells(source, name) == texts
+
+
 def test_identifiers_are_kept_as_the_user_sees_them(read):
     book = openpyxl.Workbook()
     for row in (["a", "b", "c"], [123, 123456789012345000, "007"], [45678, 2e17, "012"]):
@@ -101,6 +108,13 @@ def test_na_is_a_province_but_null_is_a_blank(read):
 def test_a_long_text_far_down_is_not_cut(read):
     texts = ["ab"] * 300 + ["ñandú " * 40 + "fin"]
     assert cells(read(one_column(*texts)), "x") == texts
+
+
+@pytest.mark.parametrize("name", ["cuenta", "cliente", "telefono"])
+def test_a_late_leading_zero_stays_among_identifiers_of_any_length(read, name):
+    texts = [*(str(100_000 + 997 * n) for n in range(3000)), "0987654"]
+    source = read("\n".join([f"zona;{name}", *(f"Lima;{text}" for text in texts)]))
+    assert cells(source, name) == texts
 
 
 def test_the_models_kinds_make_one_row_read_as_it_would_in_a_batch(read):
