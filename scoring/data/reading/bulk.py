@@ -111,7 +111,8 @@ class Bulk:
         full = np.diff(ends, prepend=-1) > 1
         odd = np.zeros(len(ends), bool)
         # Where the total is right, a short row implies a long one, on which pandas raises.
-        if np.count_nonzero(separators) != np.count_nonzero(full) * (self._width - 1):
+        total = np.count_nonzero(separators[: ends.max(initial=0)])
+        if total != np.count_nonzero(full) * (self._width - 1):
             odd |= full & (_per_record(separators, ends) != self._width - 1)
         if len(ends) < np.count_nonzero(every_break):
             # A quotation of several lines may be rows that a stray mark has swallowed.

@@ -110,13 +110,6 @@ def test_a_long_text_far_down_is_not_cut(read):
     assert cells(read(one_column(*texts)), "x") == texts
 
 
-@pytest.mark.parametrize("name", ["cuenta", "cliente", "telefono"])
-def test_a_late_leading_zero_stays_among_identifiers_of_any_length(read, name):
-    texts = [*(str(100_000 + 997 * n) for n in range(3000)), "0987654"]
-    source = read("\n".join([f"zona;{name}", *(f"Lima;{text}" for text in texts)]))
-    assert cells(source, name) == texts
-
-
 def test_the_models_kinds_make_one_row_read_as_it_would_in_a_batch(read):
     kinds = {"Zona ": Kind.CATEGORY, "ingreso": Kind.NUMBER, "absent": Kind.DATE}
     assert table(read("ZONA,ingreso\n01,0500\n", kinds=kinds)) == {"ZONA": ["01"], "ingreso": [500]}

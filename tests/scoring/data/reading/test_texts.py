@@ -68,6 +68,17 @@ def test_what_is_parsed_ahead_of_an_odd_row_is_neither_lost_nor_repeated(
     assert cells(source, "zona") == [zone for _, zone in expected]
 
 
+def test_a_short_row_is_named_though_its_bite_ends_inside_a_quotation(read, monkeypatch):
+    monkeypatch.setattr(delimited, "SAMPLE_LETTERS", 1000)
+    monkeypatch.setattr(delimited, "BULK_LETTERS", (1000, 1000))
+    lines = [f'{10_000 + number};"Urb. Los Pinos\nLima";{number % 7}' for number in range(2000)]
+    short = range(600, 2000, 200)
+    for row in short:
+        lines[row] = lines[row][:-2]
+    source = read("\n".join(["cuenta;domicilio;hijos", *lines]))
+    assert source.account.short_rows == tuple(row + 2 for row in short)
+
+
 @pytest.mark.parametrize("kept", [100_000, text.MOST_KEPT_BYTES])
 def test_a_packed_file_is_whole_whether_or_not_it_is_kept_unpacked(read, monkeypatch, kept):
     monkeypatch.setattr(text, "MOST_KEPT_BYTES", kept)
