@@ -140,7 +140,7 @@ def _write_report(
     finally:
         waiting.hide()
         waiting.deleteLater()
-    write_output(session, window, path, lambda _: write())
+    write_output(session, window, path, lambda run: write(run.progress))
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
 """Opening, saving and starting projects, without ever losing unsaved work."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -12,6 +13,7 @@ from gui.language import tr
 from gui.session import Session
 from gui.steps import STEPS
 from gui.widgets.dialogs import ask, pick_to_open, pick_to_save, show_error
+from gui.workers import Job
 from scoring.core.errors import UserError
 from scoring.core.files import stamp
 from scoring.core.messages import msg
@@ -32,6 +34,7 @@ class Files(QObject):
     def __init__(self, session: Session, window: QWidget) -> None:
         super().__init__(window)
         self._session, self._window = session, window
+        self._saving: Job | None = None
 
     def new(self) -> None:
         self.once_saved(lambda: self._session.load(Recipe()))
@@ -98,32 +101,39 @@ class Files(QObject):
         if path := pick_to_save(self._window, msg("Save"), name, PROJECT_FILES):
             self._write(path, then)
 
-    def once_saved(self, action: Callable[[], object]) -> None:
-        """Do something that discards what is open, asking first if that would lose work."""
-        running = self._session.workers.precious
+    def once_saved(self, action: Callable[[], object], given_up: Sequence[Job] = ()) -> None:
+        """Do something that discards what is open, asking first if that would lose work.
 
-        def stop() -> None:
-            for job in running:
+        The user has agreed to stop the jobs that are `given_up`, but may yet cancel it all.
+        """
+        workers, again = self._session.workers, partial(self.once_saved, action, given_up)
+
+        def go_on() -> None:
+            for job in given_up:
                 job.cancel()
-            self.once_saved(action)
+            action()
 
-        if running:
+        if self._saving and self._saving in workers.jobs:
+            self._saving.ended = again
+        elif running := [job for job in workers.precious if job not in given_up]:
             question = msg(
                 "Baremo is still at work ({task}). Going on would stop it.",
                 task=running[0].task or msg("Working"),
             )
+            stop = partial(self.once_saved, action, [*given_up, *running])
             ask(self._window, question, {msg("Stop it"): stop}, wary=True)
         elif self._session.modified:
             ask(
                 self._window,
                 msg("This project has changes that are not saved."),
-                {msg("Save"): lambda: self.save(action), msg("Discard the changes"): action},
+                # Whatever is decided while it is being saved is asked about again.
+                {msg("Save"): lambda: self.save(again), msg("Discard the changes"): go_on},
             )
         else:
-            action()
+            go_on()
 
     def _read(self, path: Path) -> None:
-        seen, discarded = stamp(path), self._session.recipe
+        seen, discarded = stamp(path), self._session.state
 
         def show(opened: Project | Published) -> None:
             _remember(path)
@@ -134,30 +144,32 @@ class Files(QObject):
 
         def arrive(opened: Project | Published) -> None:
             # A large file takes long enough to open for more to be decided meanwhile.
-            if self._session.recipe is discarded and not self._session.workers.precious:
-                show(opened)
-            else:
+            if self._session.has_left(discarded) or self._session.workers.precious:
                 self.once_saved(lambda: show(opened))
+            else:
+                show(opened)
 
         self._session.run(self._window, lambda run: open_file(path, run.progress), arrive)
 
     def _write(self, path: Path, then: Callable[[], object] | None) -> None:
         project = Project(self._session.recipe, self._session.cache)
+        state = self._session.state
 
         def finish(_: None) -> None:
-            self._session.path, self._session.saved = path, project.recipe
+            self._session.path, self._session.saved = path, state
             self._session.seen = stamp(path)
             _remember(path)
             self.saved.emit(path)
             if then:
                 then()
 
-        self._session.run(
+        self._saving = self._session.run(
             self._window,
             lambda run: save_project(path, project, run.progress),
             finish,
             task=msg("Saving"),
             precious=True,
+            after=self._saving,
         )
 
 

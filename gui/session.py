@@ -1,6 +1,7 @@
 """What is open in a window: the recipe with its history, the cache of results, and the workers."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -20,6 +21,14 @@ from scoring.project.stages import Cache, Run, Step
 T = TypeVar("T")
 
 
+@dataclass(frozen=True, eq=False)
+class State:
+    """What a save would write at some moment."""
+
+    recipe: Recipe
+    trainings: int
+
+
 class Session(QObject):
     changed = Signal()
     """The recipe is another, or slow work has left a new result in the cache."""
@@ -36,16 +45,32 @@ class Session(QObject):
         self.seen: Stamp | None = None
         """That file, as this window last read or wrote it."""
         self.published: Published | None = None
-        self.saved: Recipe | None = self.recipe
-        """The recipe as it is on the disk. None if the file lacks something that is on screen."""
+        self._trainings = 0
+        self.saved = self.state
+
+    @classmethod
+    def of(cls, widget: QWidget) -> "Session":
+        """That of the main window, which the widget or its dialog belongs to."""
+        while parent := widget.parentWidget():
+            widget = parent
+        session = widget.findChild(cls)
+        assert session
+        return session
 
     @property
     def recipe(self) -> Recipe:
         return self.history.current
 
     @property
+    def state(self) -> State:
+        return State(self.recipe, self._trainings)
+
+    def has_left(self, state: State) -> bool:
+        return self.recipe is not state.recipe or self._trainings != state.trainings
+
+    @property
     def modified(self) -> bool:
-        return self.recipe is not self.saved
+        return self.has_left(self.saved)
 
     @property
     def inputs(self) -> list[Path]:
@@ -71,7 +96,7 @@ class Session(QObject):
 
     def trained(self) -> None:
         """Say that a slow stage has finished: the pages show it, and the file lacks it."""
-        self.saved = None
+        self._trainings += 1
         self.changed.emit()
 
     def load(
@@ -84,7 +109,7 @@ class Session(QObject):
     ) -> None:
         self.workers.cancel_all()
         self.history, self.cache = History(recipe), cache or Cache()
-        self.path, self.seen, self.published, self.saved = path, seen, published, recipe
+        self.path, self.seen, self.published, self.saved = path, seen, published, self.state
         self.replaced.emit()
 
     def go_to(self, step: Step, *, start: bool = False) -> None:

@@ -6,10 +6,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
+from gui.exporting import WORKBOOK, pick_output, write_output
 from gui.language import localiser, rich, tr
 from gui.render.chart import ChartView
 from gui.render.picture import save_picture
 from gui.render.table import TableView
+from gui.session import Session
 from gui.widgets.basic import column, label, panel, row, tool_button
 from gui.widgets.dialogs import pick_to_save, show_error
 from gui.widgets.veil import is_stale
@@ -49,9 +51,11 @@ class TableCard(QFrame):
     def _save(self) -> None:
         from scoring.export.sheets import write_table
 
-        table, kinds = self.view.table, {msg("Excel workbook"): "*.xlsx"}
-        if path := pick_to_save(self, msg("Save the table for Excel"), tr(table.title), kinds):
-            write_table(path, table, localiser())
+        table, words, session = self.view.table, localiser(), Session.of(self)
+        if path := pick_output(session, self, tr(table.title), WORKBOOK):
+            write_output(
+                session, self, path, lambda run: write_table(path, table, words, run.progress)
+            )
 
 
 class ChartCard(QFrame):

@@ -19,14 +19,14 @@ from scoring.reports.blocks import Report
 
 def draw_document(
     path: Path, report: Report, localiser: Localiser, progress: Progress = SILENT
-) -> Callable[[], None]:
+) -> Callable[[Progress], None]:
     """Do the drawing, which needs the GUI thread. What is returned writes the file, on any thread.
 
     The path's extension chooses the format.
     """
     if path.suffix.lower() == ".pdf":
         content = pdf_bytes(report, localiser, progress)
-        return lambda: write_bytes(path, content)
+        return lambda _: write_bytes(path, content)
     if path.suffix.lower() == ".docx":
         from scoring.export.word import pictures_wanted, write_word
 
@@ -36,12 +36,14 @@ def draw_document(
                 pictures_wanted(report), msg("Drawing charts")
             )
         ]
-        return lambda: write_word(path, report, localiser, [*map(png, pictures)])
+        return lambda then: write_word(
+            path, report, localiser, [*map(png, then.each(pictures))], then
+        )
 
-    def write() -> None:
+    def write(then: Progress) -> None:
         from scoring.export.workbook import write_workbook
 
-        write_workbook(path, report, localiser)
+        write_workbook(path, report, localiser, then)
 
     return write
 
@@ -52,4 +54,4 @@ def write_document_without_window(path: Path, report: Report, localiser: Localis
         # Windows' own platform needs no screen, and its offscreen one finds no fonts.
         platform = [] if os.name == "nt" else ["-platform", "offscreen"]
         use_font(QApplication(["baremo", *platform]))
-    draw_document(path, report, localiser)()
+    draw_document(path, report, localiser)(SILENT)

@@ -3,13 +3,15 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from scoring.core.errors import UserError, file_errors
+from scoring.core.meanwhile import awaited, begun
 from scoring.core.messages import msg
+from scoring.core.progress import Progress
 
 Stamp = tuple[int, ...]
 
@@ -36,6 +38,14 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
 def write_bytes(path: Path, content: bytes) -> None:
     with atomic_write(path) as stream:
         stream.write(content)
+
+
+def write_once_made(path: Path, make: Callable[[], bytes], progress: Progress) -> None:
+    """For content that a library takes long to make. A Cancel meanwhile writes nothing."""
+    with file_errors(path):
+        content = awaited(begun(make), progress)
+    progress.check()
+    write_bytes(path, content)
 
 
 def stamp(path: Path) -> Stamp | None:

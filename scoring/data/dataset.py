@@ -93,7 +93,7 @@ class Column:
         return blank
 
     def cell(self, row: int) -> float | str | date | None:
-        value = self.values[row]
+        (value,) = self.values_at(np.array([row]))
         if self.kind.is_text:
             return None if value == NO_LABEL else str(self.labels[value])
         if np.isnan(value):

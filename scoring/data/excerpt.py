@@ -14,7 +14,7 @@ from scoring.data.dataset import Column, Dataset
 
 
 def excerpt(data: Dataset, rows: Integers) -> Dataset:
-    """Equal to `data.take(rows)`."""
+    """It reads as `data.take(rows)` does."""
     return Dataset(tuple(_Excerpt.of(column, rows) for column in data.columns))
 
 

@@ -43,13 +43,18 @@ def write_model(
 
             write_bytes(path, pmml(model, localiser))
         case _:
+            from openpyxl import Workbook
+
             from scoring.export.live import add_live_scorecard
-            from scoring.export.sheets import new_workbook, save_workbook
+            from scoring.export.sheets import save_workbook
             from scoring.export.workbook import add_report
             from scoring.reports.models import coefficients
 
-            book = new_workbook()
-            add_live_scorecard(book, model, localiser)
-            if isinstance(source, Recipe) and (fit := coefficients(source, run)):
-                add_report(book, fit, localiser)
-            save_workbook(book, path)
+            fit = coefficients(source, run) if isinstance(source, Recipe) else None
+
+            def fill(book: Workbook) -> None:
+                add_live_scorecard(book, model, localiser)
+                if fit:
+                    add_report(book, fit, localiser)
+
+            save_workbook(path, fill, run.progress)

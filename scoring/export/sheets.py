@@ -3,6 +3,7 @@
 import io
 import math
 import re
+from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 
@@ -13,10 +14,11 @@ from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 
-from scoring.core.errors import disk_full, file_errors
-from scoring.core.files import write_bytes
+from scoring.core.errors import disk_full
+from scoring.core.files import write_once_made
 from scoring.core.localiser import Localiser
 from scoring.core.messages import Text
+from scoring.core.progress import SILENT, Progress
 from scoring.export.style import PAPER, printable
 from scoring.reports.blocks import Table
 
@@ -41,20 +43,25 @@ def new_workbook() -> Workbook:
     return book
 
 
-def save_workbook(book: Workbook, path: Path) -> None:
-    """The book is left empty."""
-    content = io.BytesIO()
-    try:
-        with file_errors(path):
-            book.save(content)
-    except SerialisationError as error:
-        # openpyxl drafts each sheet in a temporary file, and this is how a full disk shows.
-        raise disk_full(path) from error
-    write_bytes(path, content.getvalue())
-    # Cells and their sheet refer to each other. Left to the cycle collector, a large workbook's
-    # would hold the window up.
-    for sheet in book.worksheets:
-        sheet.delete_rows(1, sheet.max_row)
+def save_workbook(
+    path: Path, fill: Callable[[Workbook], object], progress: Progress = SILENT
+) -> None:
+    """`fill` adds the sheets."""
+
+    def make() -> bytes:
+        fill(book := new_workbook())
+        try:
+            book.save(content := io.BytesIO())
+        except SerialisationError as error:
+            # openpyxl drafts each sheet in a temporary file, and this is how a full disk shows.
+            raise disk_full(path) from error
+        # Cells and their sheet refer to each other. Left to the cycle collector, a large
+        # workbook's would hold the window up.
+        for sheet in book.worksheets:
+            sheet.delete_rows(1, sheet.max_row)
+        return content.getvalue()
+
+    write_once_made(path, make, progress)
 
 
 def add_sheet(book: Workbook, title: str) -> Worksheet:
@@ -139,14 +146,18 @@ def widen(sheet: Worksheet, column: int, characters: float) -> None:
     dimension.width = max(dimension.width, min(characters, WIDEST_COLUMN))
 
 
-def write_table(path: Path, table: Table, localiser: Localiser) -> None:
+def write_table(
+    path: Path, table: Table, localiser: Localiser, progress: Progress = SILENT
+) -> None:
     """One table as a workbook of its own."""
-    book = new_workbook()
-    sheet = add_sheet(book, localiser.text(table.title))
-    put_table(sheet, table, localiser, top=1)
-    sheet.freeze_panes = "A2"
-    sheet.print_title_rows = "1:1"
-    save_workbook(book, path)
+
+    def fill(book: Workbook) -> None:
+        sheet = add_sheet(book, localiser.text(table.title))
+        put_table(sheet, table, localiser, top=1)
+        sheet.freeze_panes = "A2"
+        sheet.print_title_rows = "1:1"
+
+    save_workbook(path, fill, progress)
 
 
 def _raw(value: Text | float | date | None, shown: str) -> str | float | date | None:

@@ -13,9 +13,10 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Cm, Pt, RGBColor
 
-from scoring.core.files import atomic_write
+from scoring.core.files import write_once_made
 from scoring.core.localiser import Localiser
 from scoring.core.messages import Message, Text, joined
+from scoring.core.progress import SILENT, Progress
 from scoring.export.paging import stretches
 from scoring.export.style import PAPER, column_widths, printable
 from scoring.reports.blocks import Block, KeyFigures, Level, Note, Report, Table, in_rows
@@ -39,12 +40,22 @@ def pictures_wanted(report: Report) -> list[tuple[Chart, int, int]]:
     return wanted
 
 
-def write_word(path: Path, report: Report, localiser: Localiser, pictures: Sequence[bytes]) -> None:
+def write_word(
+    path: Path,
+    report: Report,
+    localiser: Localiser,
+    pictures: Sequence[bytes],
+    progress: Progress = SILENT,
+) -> None:
     """`pictures` are the PNGs that `pictures_wanted` asks for."""
-    writer = _Writer(report, localiser, pictures)
-    writer.report(report, 0)
-    with atomic_write(path) as stream:
-        writer.document.save(stream)
+
+    def make() -> bytes:
+        writer = _Writer(report, localiser, pictures)
+        writer.report(report, 0)
+        writer.document.save(content := io.BytesIO())
+        return content.getvalue()
+
+    write_once_made(path, make, progress)
 
 
 class _Writer:

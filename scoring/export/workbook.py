@@ -14,6 +14,7 @@ from openpyxl.worksheet.pagebreak import Break
 
 from scoring.core.localiser import Localiser
 from scoring.core.messages import Text, msg
+from scoring.core.progress import SILENT, Progress
 from scoring.export import sheets
 from scoring.export.native_charts import ChartData
 from scoring.export.paging import stretches
@@ -37,10 +38,10 @@ FILLED = 0.95
 """Of a page's height, since printers differ."""
 
 
-def write_workbook(path: Path, report: Report, localiser: Localiser) -> None:
-    book = sheets.new_workbook()
-    add_report(book, report, localiser)
-    sheets.save_workbook(book, path)
+def write_workbook(
+    path: Path, report: Report, localiser: Localiser, progress: Progress = SILENT
+) -> None:
+    sheets.save_workbook(path, lambda book: add_report(book, report, localiser), progress)
 
 
 def add_report(book: Workbook, report: Report, localiser: Localiser) -> None:

@@ -1,6 +1,5 @@
 """Copies of unsaved work, kept in the user's own folder against a crash."""
 
-import json
 import secrets
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -21,11 +20,11 @@ class RecoveryCopy:
     path: Path = field(default_factory=_new_place)
 
     @property
-    def original(self) -> tuple[Path | None, Stamp | None]:
+    def original(self) -> tuple[Path | None, Stamp]:
         """The project's own file, if it had one, and that file as it was last read or written."""
         note = self.path.with_suffix(".origin")
-        name, seen = json.loads(note.read_bytes()) if note.exists() else (None, None)
-        return name and Path(name), seen and tuple(seen)
+        name, *seen = (note.read_text("utf-8") if note.exists() else "").split("\0")
+        return Path(name) if name else None, tuple(map(int, seen))
 
     def prepare_folder(self) -> None:
         # It holds client data, so other users of the machine may not look inside.
@@ -35,7 +34,7 @@ class RecoveryCopy:
         self, project: Project, original: Path | None, seen: Stamp | None, progress: Progress
     ) -> None:
         save_project(self.path, project, progress, compress=False)
-        note = json.dumps([original and str(original), seen])
+        note = "\0".join(map(str, [original or "", *(seen or ())]))
         write_bytes(self.path.with_suffix(".origin"), note.encode())
 
     def discard(self) -> None:

@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+import threading
 import time
 import weakref
 
@@ -11,18 +12,23 @@ from PySide6.QtGui import QKeySequence, QTextDocument
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox, QPushButton
 
+from gui import files
 from gui.app import report_fault
 from gui.exporting import write_output
 from gui.help import FIRST_PAGES, OFFICER_PAGES, TEXT_WIDTH, About, Manual
+from gui.session import Session
 from gui.widgets.form import ChoiceBox
 from gui.window import Window
 from scoring.card.policy import Cutoff
 from scoring.core.about import MANUAL
 from scoring.core.settings import load_settings
+from scoring.data.plan import DataPlan
+from scoring.data.reading import read_source
+from scoring.export.rows import write_rows
 from scoring.models.plan import ModelKind, default_candidate
 from scoring.project.cutoff import confirming
 from scoring.project.example import example_recipe
-from scoring.project.file import open_file
+from scoring.project.file import open_file, save_project
 from scoring.project.publish import publication
 from scoring.project.recipe import Recipe
 from scoring.project.recovery import recovery_copies
@@ -154,20 +160,55 @@ def test_leaving_asks_before_it_stops_an_export(analyst, tmp_path, leave):
     (job,) = analyst.session.workers.precious
     leave(analyst.window)
     assert "still at work (Exporting)" in analyst.reads()
+    analyst.session.trained()
+    analyst.click("Stop it", wait=False)
     analyst.click("Cancel", wait=False)
     assert not job.cancelled.is_set()
     leave(analyst.window)
-    analyst.click("Stop it")
+    analyst.click("Stop it", wait=False)
+    analyst.click("Discard the changes")
     assert job.cancelled.is_set()
     assert not (analyst.window.isVisible() and analyst.window.workspace)
 
 
-def test_a_decision_made_while_another_project_opens_is_not_dropped(analyst, tmp_path):
+def test_a_training_that_ends_while_another_project_opens_is_not_dropped(analyst, tmp_path):
     save(analyst, tmp_path / "other.baremo")
     analyst.window.files.open(tmp_path / "other.baremo")
-    reseed(analyst, 77)
+    analyst.session.trained()
+    analyst.wait()
     assert "not saved" in analyst.reads()
-    assert analyst.session.recipe.sampling.seed == 77
+
+
+@pytest.fixture
+def slow_disk(monkeypatch):
+    """A save ends only once this is set."""
+    finish = threading.Event()
+    monkeypatch.setattr(files, "save_project", lambda *args: (save_project(*args), finish.wait(30)))
+    return finish
+
+
+@pytest.mark.parametrize("work", [Session.trained, lambda s: s.set("sampling.seed", 77, "seed")])
+def test_work_done_during_a_save_is_not_taken_for_saved(analyst, tmp_path, slow_disk, work):
+    reseed(analyst, 5)
+    analyst.files.append(tmp_path / "mine.baremo")
+    analyst.click("New")
+    analyst.click("Save", wait=False)
+    work(analyst.session)
+    slow_disk.set()
+    analyst.wait()
+    assert "not saved" in analyst.reads()
+    assert analyst.window.workspace
+
+
+def test_closing_waits_for_a_save(analyst, tmp_path, slow_disk):
+    analyst.files.append(tmp_path / "mine.baremo")
+    analyst.click("Save", wait=False)
+    analyst.window.close()
+    assert analyst.window.isVisible()
+    assert analyst.front is analyst.window
+    slow_disk.set()
+    analyst.wait()
+    assert not analyst.window.isVisible()
 
 
 def test_saving_deletes_the_recovery_copy(analyst, tmp_path):
@@ -205,6 +246,19 @@ def test_an_export_never_replaces_the_data_it_came_from(analyst, tmp_path):
     analyst.click("Export to Excel")
     assert isinstance(analyst.front, QMessageBox)
     assert source.read_text() == "the only copy"
+
+
+def test_a_saved_table_never_replaces_the_data_either(user, tmp_path):
+    write_rows(data := tmp_path / "loans.xlsx", example_recipe(300).data.source.table)
+    before = data.read_bytes()
+    user.load(Recipe("loans", DataPlan(read_source(data))))
+    user.files += [data, tmp_path / "columns.xlsx"]
+    user.click("Save the table for Excel")
+    assert "is an input of this job" in user.reads()
+    user.front.accept()
+    user.click("Save the table for Excel")
+    assert data.read_bytes() == before
+    assert "ingreso_mensual" in read_source(tmp_path / "columns.xlsx").table.columns[0].labels
 
 
 def test_language_and_number_format_change_at_once_and_apart(analyst):
@@ -273,7 +327,7 @@ def test_a_training_goes_on_through_a_change_of_settings(analyst):
     network = default_candidate(ModelKind.NETWORK)
     analyst.session.set("models", analyst.session.recipe.models.choosing(network), "network")
     analyst.go_to(Step.MODELS)
-    analyst.session.saved = analyst.session.recipe
+    analyst.session.saved = analyst.session.state
     analyst.page.start()
     analyst.window.apply_settings()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -16,10 +16,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from scoring.core.arrays import Flags, Integers
+from scoring.core.meanwhile import awaited, begun
 from scoring.core.progress import Progress
 from scoring.data.reading.cells import EXACT_DIGITS, Cells, coded, trimmed
 from scoring.data.reading.dialect import Dialect
-from scoring.data.reading.meanwhile import awaited, begun
 from scoring.data.reading.packed import Packed, pack
 from scoring.data.reading.sheet import Block, Plan, Row
 from scoring.data.reading.texts import distinct_texts

@@ -34,7 +34,7 @@ class Delimited(Sheet):
         self, stream: TextIO, found: Survey, separator: str | None, progress: Progress
     ) -> None:
         self._stream, self._survey, self._progress = stream, found, progress
-        self.likely_rows = found.lines + 1
+        self._line_count = found.lines + 1
         self._number = 0
         """Of the last row that was read."""
         self._head: list[tuple[int, str]] | None = []
@@ -50,6 +50,10 @@ class Delimited(Sheet):
         account = Account(encoding=found.encoding, separator=self._dialect.separator)
         super().__init__(self._records(to_the_end=True), account)
 
+    def likely_rows(self, width: int) -> int:
+        """A row takes a byte for each cell, so a million blank lines do not count."""
+        return min(self._line_count, self._survey.size // max(width, 1) + 1)
+
     def blocks(self, first: Sequence[Row], plan: Plan) -> Iterator[Block]:
         width = max((len(cells) for _, cells in first), default=0)
         check_size(self._survey.lines - 1, plan.width or width)
@@ -58,7 +62,7 @@ class Delimited(Sheet):
             self._lines.extendleft(line for at, line in reversed(self._head) if at > self._number)
         self._head = None
         bulk = Bulk(self._dialect, plan, first, self._progress)
-        letters = int(np.clip(self._survey.size // self.likely_rows * BULK_ROWS, *BULK_LETTERS))
+        letters = int(np.clip(self._survey.size // self._line_count * BULK_ROWS, *BULK_LETTERS))
         while True:
             for block, last in bulk.read(lambda: self._large_bite(letters), self._number):
                 self._check_overflow(block, plan.width)
@@ -72,7 +76,7 @@ class Delimited(Sheet):
     def _large_bite(self, letters: int) -> bytes:
         """The lines in hand and about that many letters more, in UTF-8. Decoding holds Python's
         lock, so it is done a little at a time."""
-        self._progress.report(min(1, self._number / self.likely_rows))
+        self._progress.report(min(1, self._number / self._line_count))
         pieces = ["".join(self._lines).encode()]
         self._lines.clear()
         while letters > 0 and (text := self._bite(min(letters, SAMPLE_LETTERS))):

@@ -48,12 +48,13 @@ def read_grid(
         header = replace(header, titles=("", *header.titles))
     plan = plan_for(header.titles, first if sheet.has_fields else (), options, as_text)
 
-    stacks = [Stack(sheet.likely_rows) for _ in header.titles]
+    likely_rows = sheet.likely_rows(len(header.titles))
+    stacks = [Stack(likely_rows) for _ in header.titles]
     numbers, rows = [], 0
     for block in sheet.blocks(first, plan):
         progress.check()
         for _ in block.columns[len(stacks) :]:
-            stacks.append(Stack(sheet.likely_rows))
+            stacks.append(Stack(likely_rows))
             if rows:
                 stacks[-1].add(Cells(rows))
         check_size(rows + len(block.numbers), len(stacks))

@@ -49,8 +49,6 @@ class Plan:
 class Sheet:
     """Can be read once: first `head`, and then `blocks`."""
 
-    likely_rows = 0
-    """As many as the table has or a few more, where that is known before it is read."""
     has_fields = False
     """Whether a row has only the cells that were written for it, as in a CSV file."""
 
@@ -73,6 +71,10 @@ class Sheet:
             check_size(0, len(row[1]))
             head.append(row)
         return head
+
+    def likely_rows(self, width: int) -> int:
+        """As many as the table has or a few more, where that is known before it is read."""
+        return 0
 
     def blocks(self, first: Sequence[Row], plan: Plan) -> Iterator[Block]:
         """`first` are the rows of the head that are data."""

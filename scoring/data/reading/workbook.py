@@ -14,13 +14,13 @@ from xml.etree import ElementTree
 import python_calamine as calamine
 
 from scoring.core.errors import UserError
+from scoring.core.meanwhile import awaited, begun
 from scoring.core.messages import msg
 from scoring.core.progress import Progress
 from scoring.data.reading import xlsx
 from scoring.data.reading.cells import cell_text
 from scoring.data.reading.limits import MAX_SHEET_CELLS, check_size, check_unpacked
 from scoring.data.reading.markup import damaged
-from scoring.data.reading.meanwhile import awaited, begun
 from scoring.data.reading.sheet import HEAD_ROWS, Row, Sheet, is_blank, sheet_named
 from scoring.data.reading.strays import refuse_strays, stray_cell
 from scoring.data.reading.text import not_a_table

@@ -16,6 +16,7 @@ from gui.render.documents import draw_document
 from gui.render.picture import save_picture
 from gui.render.table import TableView
 from scoring.core.localiser import ENGLISH, Localiser
+from scoring.core.progress import SILENT
 from scoring.export.native_charts import ChartData
 from scoring.export.paging import stretches
 from scoring.export.style import PAPER
@@ -32,7 +33,7 @@ SPANISH = Localiser("es", "es_CO")
 def written(qapp, tmp_path):
     def write(suffix):
         path = tmp_path / f"report{suffix}"
-        draw_document(path, REPORT, SPANISH)()
+        draw_document(path, REPORT, SPANISH)(SILENT)
         return path
 
     return write

@@ -1,11 +1,13 @@
 import stat
 import sys
+import threading
 
 import pytest
 
 from scoring.core.errors import UserError
 from scoring.core.faults import log_fault
-from scoring.core.files import atomic_write, refuse_to_overwrite, write_bytes
+from scoring.core.files import atomic_write, refuse_to_overwrite, write_bytes, write_once_made
+from scoring.core.progress import Cancelled, Progress
 
 
 def test_a_failure_halfway_leaves_the_earlier_file_and_nothing_else(tmp_path):
@@ -51,3 +53,18 @@ def test_the_fault_log_says_where_but_quotes_no_value():
     assert "test_the_fault_log_says_where" in log
     assert "ValueError" in log
     assert secret not in log
+
+
+def test_a_cancel_while_the_content_is_made_neither_waits_nor_writes(tmp_path):
+    path, progress, made = tmp_path / "card.xlsx", Progress(), threading.Event()
+    path.write_bytes(b"earlier")
+
+    def make():
+        progress.cancelled.set()
+        made.wait(30)
+        return b"later"
+
+    with pytest.raises(Cancelled):
+        write_once_made(path, make, progress)
+    made.set()
+    assert path.read_bytes() == b"earlier"

@@ -19,12 +19,12 @@ def begun(work: Callable[[], T]) -> Future[T]:
         except BaseException as error:
             outcome.set_exception(error)
 
-    threading.Thread(target=run, name="baremo-reading", daemon=True).start()
+    threading.Thread(target=run, name="baremo-meanwhile", daemon=True).start()
     return outcome
 
 
 def awaited(outcome: Future[T], progress: Progress) -> T:
-    """Neither pandas nor calamine can be interrupted, so cancelled work is left to end alone."""
+    """A library cannot be interrupted, so cancelled work is left to end alone."""
     while not wait([outcome], 0.05).done:
         progress.check()
     return outcome.result()
