@@ -1,7 +1,9 @@
 """`python -m benchmarks [NAME ...]` runs the modules of this package that have a `run()`."""
 
+import os
 import pkgutil
 import sys
+import tempfile
 from importlib import import_module
 
 import benchmarks
@@ -22,4 +24,6 @@ def main(names: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update(BAREMO_HOME=home, LANGUAGE="en_US")
+        main(sys.argv[1:])

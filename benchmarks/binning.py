@@ -1,14 +1,12 @@
-"""Optimal bins beside optbinning's, and the redraw of a dragged edge."""
+"""Optimal bins beside optbinning's."""
 
-import os
 from collections.abc import Iterator
-from itertools import cycle
 
 import numpy as np
 import pandas as pd
 
 from benchmarks.credit import TARGETS, table_of
-from benchmarks.harness import PUBLIC_DATA, Result, seconds, speed_up
+from benchmarks.harness import LARGE_ROWS, PUBLIC_DATA, Result, goal_at, seconds, speed_up
 from scoring.binning.automatic import can_be_binned
 from scoring.binning.optimiser import Limits, best_cuts
 from scoring.binning.plan import Trend, VariablePlan
@@ -23,7 +21,7 @@ from scoring.population.sample import Sample
 from scoring.population.simulated import portfolio
 from scoring.project.population import training
 from scoring.project.recipe import Recipe
-from scoring.project.stages import Cache, Run, Step
+from scoring.project.stages import Cache, Run
 from scoring.project.variables import binned
 
 GOAL = 30
@@ -39,11 +37,9 @@ THEIR_TRENDS = {
 def run() -> Iterator[Result]:
     for name, target in REAL.items():
         if (PUBLIC_DATA / "credit" / name).exists():
-            yield _beside_peer(name.partition(".")[0], _recipe(table_of(name), *target))
+            yield _beside_peer(name.partition(".")[0], recipe_for(table_of(name), *target))
     for rows in (1000, 30_000, 1_000_000):
-        recipe = simulated(rows)
-        yield _beside_peer("simulated", recipe)
-    yield from redraw(recipe)
+        yield _beside_peer("simulated", simulated(rows))
     yield _same_work(simulated(30_000))
     yield _beside_peer("simulated", wide(20_000, 2500))
 
@@ -57,7 +53,7 @@ def simulated(rows: int) -> Recipe:
     for name in ("monto", "ingreso_mensual", "gastos_mensuales", "cuota_sobre_excedente"):
         nudged = table[name].values * random.uniform(0.99, 1.01, rows)
         table = table.with_columns(Column(name, Kind.NUMBER, nudged))
-    return _recipe(table, portfolio.OUTCOME, portfolio.BAD)
+    return recipe_for(table, portfolio.OUTCOME, portfolio.BAD)
 
 
 def wide(rows: int, columns: int) -> Recipe:
@@ -66,47 +62,10 @@ def wide(rows: int, columns: int) -> Recipe:
     values = random.normal(size=(columns, rows)) + 0.3 * random.normal(size=rows)
     bad = np.linspace(0.4, 0.05, 25) @ values[:25] + random.logistic(size=rows) > 2.5
     made = [Column(f"x{n}", Kind.NUMBER, each) for n, each in enumerate(values)]
-    return _recipe(Dataset((*made, Column("bad", Kind.NUMBER, bad * 1.0))), "bad", "1")
+    return recipe_for(Dataset((*made, Column("bad", Kind.NUMBER, bad * 1.0))), "bad", "1")
 
 
-def redraw(recipe: Recipe) -> Iterator[Result]:
-    """From a move of the mouse until the window has been painted, charts and table included."""
-    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    from PySide6.QtCore import QPoint, Qt
-    from PySide6.QtTest import QTest
-    from PySide6.QtWidgets import QApplication
-
-    from gui.window import Window
-    from tests.gui.user import User
-
-    application = QApplication.instance() or QApplication([])
-    user = User(Window())
-    user.window.resize(1366, 768)
-    user.window.show()
-    user.load(recipe)
-    user.go_to(Step.BINS).open("cuota_sobre_excedente")
-    user.wait()
-    ruler = user.page.editor.ruler
-    start = round(ruler.x_of(ruler.edges[0]))
-    QTest.mousePress(ruler, Qt.MouseButton.LeftButton, pos=QPoint(start, 40))
-    places, seen = cycle((start + 20, start - 20)), set()
-
-    def move() -> None:
-        QTest.mouseMove(ruler, QPoint(next(places), 40))
-        application.processEvents()
-        application.processEvents()
-        seen.add(user.page.headline.text())
-
-    times = [seconds(move, most=1) for _ in range(30)]
-    user.session.workers.shut_down()
-    user.window.hide()
-    assert len(seen) == 2, "the edge did not move"
-    detail = f"the median of 30 moves; the slowest took {1000 * max(times):.0f} ms"
-    median = 1000 * float(np.median(times))
-    yield Result("redraw of a dragged edge", "1,000,000 rows", median, "ms", None, 50, detail)
-
-
-def _recipe(table: Dataset, target: str, bad: str) -> Recipe:
+def recipe_for(table: Dataset, target: str, bad: str) -> Recipe:
     good = (portfolio.GOOD,) if target == portfolio.OUTCOME else ()
     return Recipe(
         data=DataPlan(Source("loans", table)),
@@ -142,7 +101,9 @@ def _beside_peer(name: str, recipe: Recipe) -> Result:
 
     ratio = ours() / fits[0].summary()["iv"].sum()
     data = f"{name}, {sample.rows:,} x {frame.shape[1]:,}; {ratio:.0%} of the peer's IV"
-    goal = GOAL if sample.rows >= 20_000 else 1
+    # In a small sample, much of the peer's IV is chance, for which Baremo makes no split.
+    assert ratio > (0.97 if sample.rows >= LARGE_ROWS else 0.7), data
+    goal = goal_at(sample.rows, GOAL)
     return speed_up("bins for all variables", data, seconds(ours), "optbinning", theirs, goal)
 
 
@@ -171,6 +132,7 @@ def _same_work(recipe: Recipe) -> Result:
             ours = Counts.of(np.add.reduceat(prebins, [0, *cuts], axis=1)).iv
             shortfalls.append(peer.binning_table.iv - ours)
     lower, higher = (int((sign * np.array(shortfalls) > 1e-9).sum()) for sign in (1, -1))
+    assert not lower, "the peer found better bins"
     detail = f"of {len(shortfalls)}; it is higher in {higher}"
     return Result(
         "IV below optbinning's on the same prebins", "simulated", lower, "cases", None, 0, detail

@@ -29,7 +29,7 @@ TARGETS = {
     "give_me_some_credit.csv.gz": ("SeriousDlqin2yrs", "1"),
 }
 TIMED = ("german_credit_statlog.csv", "taiwan_default.csv", "give_me_some_credit.csv.gz")
-SIMULATED = ((1000, 20), (30_000, 20), (1_000_000, 20))
+SIMULATED = ((1000, 20), (30_000, 20), (1_000_000, 20), (20_000, 2500))
 
 
 def table_of(file: str) -> Dataset:
@@ -59,7 +59,7 @@ def woe_designs() -> Iterator[tuple[str, Floats, Flags]]:
     for rows, terms in SIMULATED:
         random = np.random.default_rng(1)
         design = 0.5 * random.normal(size=(terms, rows)) + 0.15 * random.normal(size=rows)
-        good = random.random(rows) < logistic(2 + np.linspace(0.8, 0.1, terms) @ design)
+        good = random.random(rows) < logistic(2 + np.linspace(0.8, 0.1, 20) @ design[:20])
         yield f"simulated, {rows:,} x {terms}", design, good
 
 

@@ -1,15 +1,20 @@
 """Timing, and the one form in which every benchmark reports."""
 
+import json
 import os
 import re
+import subprocess
+import sys
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
-PUBLIC_DATA = Path(
-    os.environ.get("BAREMO_TEST_DATA", Path(__file__).resolve().parents[2] / "shared" / "data")
-)
+ROOT = Path(__file__).resolve().parents[1]
+PUBLIC_DATA = Path(os.environ.get("BAREMO_TEST_DATA", ROOT.parent / "shared" / "data"))
+LARGE_ROWS = 20_000
+"""From so many rows, which takes in the wide table, Baremo is held to its goals."""
+SLOW_SECONDS = 15
 
 
 @dataclass(frozen=True)
@@ -31,9 +36,9 @@ class Result:
 
 
 def seconds(work: Callable[[], object], budget: float = 2.0, most: int = 7) -> float:
-    """The best of several runs: noise only ever adds time. Slow work runs once."""
+    """The best of several runs: noise only ever adds time. Only very slow work runs once."""
     times: list[float] = []
-    while len(times) < most and sum(times) < budget:
+    while len(times) < most and sum(times) < (budget if len(times) > 1 else SLOW_SECONDS):
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)
@@ -44,6 +49,23 @@ def peak_bytes(process: int) -> int:
     """The most memory that a Linux process has held. Unlike getrusage, it forgets the parent's."""
     held = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process}/status").read_text())
     return 1024 * int(held[1]) if held else 0
+
+
+def apart(module: str, function: str, *words: object) -> Iterator[Result]:
+    """What a function tells in a process of its own, whose memory and settings are its alone."""
+    call = f"import sys, benchmarks.{module} as its; its.{function}(*sys.argv[1:])"
+    command = [sys.executable, "-c", call, *map(str, words)]
+    for line in subprocess.check_output(command, cwd=ROOT).splitlines():
+        yield Result(*json.loads(line))
+
+
+def tell(result: Result) -> None:
+    print(json.dumps(astuple(result)), flush=True)
+
+
+def goal_at(rows: int, goal: float) -> float:
+    """On a small table, it is enough that no peer is faster."""
+    return goal if rows >= LARGE_ROWS else 1
 
 
 def speed_up(work: str, data: str, ours: float, peer: str, theirs: float, goal: float) -> Result:

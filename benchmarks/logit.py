@@ -7,7 +7,7 @@ import statsmodels.api as sm
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.credit import best_seconds, woe_designs
-from benchmarks.harness import Result, seconds, speed_up
+from benchmarks.harness import Result, goal_at, seconds, speed_up
 from scoring.core.arrays import Flags, Floats
 from scoring.core.threads import keep_blas_to_one_thread
 from scoring.models.logit import fit_logit
@@ -35,5 +35,5 @@ def _beside_peers(name: str, design: Floats, good: Flags) -> Result:
         (best_seconds(lambda: sm.Logit(good, with_ones).fit(disp=0).bse), "statsmodels"),
     )
     own = seconds(lambda: fit_logit(design, good).standard_errors)
-    goal = 2.5 if len(good) >= 30_000 else 1
+    goal = goal_at(len(good), 2.5)
     return speed_up("logit with standard errors", name, own, peer, time, goal)

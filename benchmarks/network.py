@@ -1,7 +1,6 @@
-"""One RPROP+ epoch beside PyTorch's and R's neuralnet's, and what live curves cost."""
+"""One RPROP+ epoch beside PyTorch's and R's neuralnet's."""
 
 import os
-import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -11,9 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.binning import simulated
 from benchmarks.credit import woe_designs
-from benchmarks.harness import Result, seconds, speed_up
+from benchmarks.harness import Result, goal_at, seconds, speed_up
 from scoring.core.arrays import Flags, Floats
 from scoring.core.threads import side_by_side
 from scoring.models.design import block_rows
@@ -21,29 +19,29 @@ from scoring.models.fit import Activation, Family
 from scoring.models.network.fitting import FEWEST_FOLDS, THREADED_ROWS, first_weights
 from scoring.models.network.stack import Block, Reals, Stack
 from scoring.models.network.training import Training
-from scoring.models.plan import Candidate, Loss, NetworkOptions, Stopping
-from scoring.project.models import fitted
-from scoring.project.stages import Cache, Run, Step
+from scoring.models.plan import Loss, NetworkOptions
 
 NEURONS = 10
 ENSEMBLE = NetworkOptions().runs
 # It has no way to stop at a count of epochs and still give its weights, so two failures are timed.
+# With no threshold to reach it stops before the first epoch, and gives the error at the start.
 NEURALNET = """
 suppressMessages(library(neuralnet))
 given <- commandArgs(TRUE)
-rows <- as.integer(given[2]); epochs <- as.integer(given[3])
-loans <- as.data.frame(matrix(readBin(given[1], "double", file.size(given[1]) / 8), rows))
-taken <- function(steps) min(replicate(2, system.time(suppressWarnings(neuralnet(
-  reformulate(names(loans)[-1], "V1"), loans, hidden = as.integer(given[4]), threshold = 0,
-  stepmax = steps, linear.output = FALSE)))[["elapsed"]]))
-cat((taken(epochs + 2) - taken(2)) / epochs)
+numbers <- function(file) readBin(file, "double", file.size(file) / 8)
+loans <- as.data.frame(matrix(numbers(given[1]), as.integer(given[3])))
+epochs <- as.integer(given[4])
+train <- function(threshold, steps) suppressWarnings(neuralnet(
+  reformulate(names(loans)[-1], "V1"), loans, hidden = as.integer(given[5]), threshold = threshold,
+  stepmax = steps, startweights = numbers(given[2]), linear.output = FALSE))
+taken <- function(steps) min(replicate(2, system.time(train(0, steps))[["elapsed"]]))
+cat(train(1e99, 2)$result.matrix["error", ], (taken(epochs + 2) - taken(2)) / epochs)
 """
 
 
 def run() -> Iterator[Result]:
     for name, design, good in woe_designs():
         yield from _beside_peers(name, design, good)
-    yield _live_curves()
 
 
 def _beside_peers(name: str, design: Floats, good: Flags) -> Iterator[Result]:
@@ -56,9 +54,10 @@ def _beside_peers(name: str, design: Floats, good: Flags) -> Iterator[Result]:
     count = max(fewest, -(-len(good) // block_rows(len(design))))
     parts = np.array_split(np.arange(len(good)), count)
     blocks = [replace(b, inputs=np.ascontiguousarray(b.inputs)) for b in map(whole.columns, parts)]
-    epochs, large = max(3, 600_000 // len(good)), len(good) >= 30_000
-    rscript = shutil.which("Rscript")
-    neuralnet = _neuralnet(rscript, design, good, epochs) if rscript else None
+    rows, epochs = len(good), max(3, 12_000_000 // design.size)
+    start = first_weights(stack, 1, 0.0, seed=1)
+    error = float(stack.sweep(start, blocks, np.arange(1)).training[0])
+    neuralnet = _neuralnet(stack.layers(start), error, design, good, epochs)
     pytorch = np.inf
     for runs in (1, ENSEMBLE):
         start = first_weights(stack, runs, 0.0, seed=1)
@@ -69,9 +68,9 @@ def _beside_peers(name: str, design: Floats, good: Flags) -> Iterator[Result]:
         # PyTorch takes the networks one after another or as one batch, whichever is faster.
         pytorch = min(runs * pytorch, _pytorch(stack, start, first, design, good, epochs))
         work = f"one RPROP+ epoch, {runs} x {NEURONS} neurons"
-        yield speed_up(work, name, ours, "PyTorch", pytorch, 3 if large else 1)
-        if neuralnet:
-            yield speed_up(work, name, ours, "neuralnet", runs * neuralnet, 12 if large else 1)
+        yield speed_up(work, name, ours, "PyTorch", pytorch, goal_at(rows, 3))
+        if runs == 1:
+            yield speed_up(work, name, ours, "neuralnet", neuralnet, goal_at(rows, 12))
 
 
 def _train(
@@ -125,50 +124,22 @@ def _pytorch(
     return min(times) / epochs
 
 
-def _neuralnet(rscript: str, design: Floats, good: Flags, epochs: int) -> float:
+def _neuralnet(
+    layers: list[Reals], error: float, design: Floats, good: Flags, epochs: int
+) -> float:
+    """The same network from the same weights, which must give the same error."""
     with tempfile.TemporaryDirectory() as folder:
-        script, data = Path(folder, "epoch.R"), Path(folder, "loans")
+        script, data, weights = (Path(folder, name) for name in ("epoch.R", "loans", "weights"))
         script.write_text(NEURALNET)
         np.vstack([good, design]).tofile(data)
-        command = [rscript, script, data, *map(str, (len(good), epochs, NEURONS))]
-        return float(subprocess.run(command, capture_output=True, check=True).stdout)
-
-
-def _live_curves() -> Result:
-    """From Train until the result, with the chart on screen, against the same with no window."""
-    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    from PySide6.QtCore import QEventLoop
-    from PySide6.QtWidgets import QApplication
-
-    from gui.window import Window
-    from tests.gui.user import User
-
-    application = QApplication.instance() or QApplication([])
-    recipe, user = simulated(30_000), User(Window())
-    user.window.show()
-    user.load(recipe)
-    page = user.go_to(Step.MODELS)
-    cache: Cache = user.session.cache
-    alone, watched = [], []
-    for seed in range(3):
-        options = NetworkOptions(seed, neurons=12, stopping=Stopping(300, 300, 0, 0))
-        network = Candidate("network", options)
-        stage = fitted(recipe, network)
-        alone.append(seconds(lambda s=stage: s.function(Run(cache), *s.args), most=1))
-        user.session.set("models", recipe.models.with_candidate(network), "")
-        page.pick(network.name)
-        user.wait()
-
-        def train(network: Candidate = network) -> None:
-            page.trainer.start(network)
-            while page.trainer.underway:
-                application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-
-        watched.append(seconds(train, most=1))
-        user.wait()
-    user.session.workers.shut_down()
-    user.window.hide()
-    cost, detail = min(watched) / min(alone) - 1, f"{min(watched):.3g} s against {min(alone):.3g} s"
-    return Result(
-        "cost of live curves", "simulated, 30,000 rows", 100 * cost, "%", None, 10, detail
-    )
+        # A neuron's bias comes first there, and is minus its threshold.
+        neurons = [np.append(-each[-1], each[:-1]) for (layer,) in layers for each in layer]
+        np.concatenate(neurons, dtype=float).tofile(weights)
+        command = ["Rscript", script, data, weights, *map(str, (len(good), epochs, NEURONS))]
+        times = []
+        for threads in {1, os.cpu_count() or 1}:
+            environment = {**os.environ, "OPENBLAS_NUM_THREADS": str(threads)}
+            theirs, taken = map(float, subprocess.check_output(command, env=environment).split())
+            np.testing.assert_allclose(error, theirs, rtol=1e-4)
+            times.append(taken)
+    return min(times)

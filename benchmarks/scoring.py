@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from benchmarks.harness import PUBLIC_DATA, Result, seconds, speed_up
+from benchmarks.credit import best_seconds
+from benchmarks.harness import PUBLIC_DATA, Result, goal_at, seconds, speed_up
 from scoring.binning.bins import Bin, Bins, Interval
 from scoring.card.model import Input, ScoringModel
 from scoring.card.policy import Cutoff, Policy
@@ -79,9 +80,9 @@ def _beside_peer(name: str, table: Dataset, target: str, bad: Flags) -> Result:
     ).fit(frame[:FITTED_ROWS], bad[:FITTED_ROWS].astype(int), metric_missing="empirical")
     model = _as_ours(peer, columns)
     assert np.array_equal(score(model, table).score, peer.score(frame))
-    ours, theirs = seconds(lambda: score(model, table)), seconds(lambda: peer.score(frame))
+    ours, theirs = seconds(lambda: score(model, table)), best_seconds(lambda: peer.score(frame))
     data = f"{name}, {table.rows:,} rows, {len(columns)} variables"
-    goal = GOAL if table.rows >= 30_000 else 1
+    goal = goal_at(table.rows, GOAL)
     return speed_up("scoring a batch", data, ours, "optbinning", theirs, goal)
 
 

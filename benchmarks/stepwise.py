@@ -7,10 +7,12 @@ from collections.abc import Iterator
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from benchmarks.binning import wide
-from benchmarks.harness import Result, seconds, speed_up
+from benchmarks.binning import REAL, recipe_for, wide
+from benchmarks.credit import table_of
+from benchmarks.harness import PUBLIC_DATA, Result, goal_at, seconds, speed_up
 from scoring.core.arrays import Flags
 from scoring.project.population import training
+from scoring.project.recipe import Recipe
 from scoring.project.stages import Run
 from scoring.project.variables import binned
 from scoring.selection.plan import Criterion, Direction, SelectionPlan, Stepwise
@@ -21,22 +23,25 @@ from scoring.selection.trials import Trials
 
 GOAL = 30
 CANDIDATES = 100
+WIDEST_REAL = "lending_club_2018_creditmodel.csv.gz"
 STEPS = {1000: 10, 30_000: 10, 1_000_000: 2}
 """By rows. On a million, each step takes the peer about a minute."""
 
 
 def run() -> Iterator[Result]:
     for rows, steps in STEPS.items():
-        yield beside_peer(rows, steps)
+        yield beside_peer("simulated", wide(rows, CANDIDATES), steps)
+    if (PUBLIC_DATA / "credit" / WIDEST_REAL).exists():
+        yield beside_peer("Lending Club", recipe_for(table_of(WIDEST_REAL), *REAL[WIDEST_REAL]), 10)
     recipe, stages = wide(20_000, 2500), Run()
     sample, known = stages(training(recipe)), stages(binned(recipe))
     taken = seconds(lambda: select(sample, known, SelectionPlan()))
     yield Result("screening, redundancy and stepwise", "simulated, 20,000 x 2,500", taken, "s")
 
 
-def beside_peer(rows: int, steps: int) -> Result:
+def beside_peer(name: str, recipe: Recipe, steps: int) -> Result:
     """Forward by AIC, on the same WoE. Both must take the same variables in the same order."""
-    recipe, stages = wide(rows, CANDIDATES), Run()
+    stages = Run()
     sample, variables = stages(training(recipe)), stages(binned(recipe)).variables
     woe = woe_matrix(sample, variables)
     names, freedom = [each.name for each in variables], [each.freedom for each in variables]
@@ -50,8 +55,8 @@ def beside_peer(rows: int, steps: int) -> Result:
         chosen = _refitting(woe, sample.good, freedom, steps)
         theirs = time.perf_counter() - start
     assert ours() == tuple(chosen), "the searches disagree"
-    data = f"simulated, {rows:,} x {CANDIDATES}, {len(chosen)} steps"
-    goal = GOAL if rows >= 30_000 else 1
+    data = f"{name}, {sample.rows:,} x {len(names)}, {len(chosen)} steps"
+    goal = goal_at(sample.rows, GOAL)
     return speed_up("stepwise", data, seconds(ours), "statsmodels", theirs, goal)
 
 

@@ -1,23 +1,17 @@
-"""How soon the window appears, and whether it stalls while the whole job is clicked through.
+"""How soon the window appears, and whether it stalls while the whole job is clicked through."""
 
-Each tour runs in a process of its own, so that its peak memory is the window's alone.
-"""
-
-import json
 import os
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
-from pathlib import Path
 
-from benchmarks.harness import Result, seconds
+from benchmarks.harness import ROOT, Result, apart, seconds
 from benchmarks.portfolio import portfolio
 from scoring.export.rows import write_rows
 from scoring.project.example import example_history, example_recipe
 
-SIZES = ((30_000, 25), (1_000_000, 50), (20_000, 2500))
+SIZES = ((30_000, 25), (100_000, 50), (1_000_000, 50), (20_000, 2500))
 LOANS_WITH_HISTORY = 80_000
-ROOT = Path(__file__).resolve().parents[1]
 BARE = "import os, PySide6.QtWidgets, pyqtgraph, pandas; os._exit(0)"
 APPEAR = """
 import os, main
@@ -32,25 +26,22 @@ def run() -> Iterator[Result]:
         ours, bare = (seconds(_python(script, language), 8) for script in (APPEAR, BARE))
         detail = f"{ours:.2f} s against {bare:.2f} s to import PySide6, pyqtgraph and pandas"
         yield Result("window appears", language, ours / bare, "x the imports", None, 1.5, detail)
+    yield from apart("drawing", "dragged_edge")
+    yield from apart("drawing", "live_curves")
+    tours = {}
     for rows, columns in SIZES:
         with portfolio(rows, columns) as path:
-            yield from _tour(f"simulated, {rows:,} x {columns:,}", path)
+            tours[rows] = [
+                *apart("clicks", "whole_job", f"simulated, {rows:,} x {columns:,}", path)
+            ]
+        yield from tours[rows]
+    for small, large in zip(tours[100_000][-2:], tours[1_000_000][-2:], strict=True):
+        yield Result(large.work, "ten times the rows", large.figure / small.figure, "x", None, 12)
     with portfolio(LOANS_WITH_HISTORY, 25) as path:
         history = example_history(example_recipe(LOANS_WITH_HISTORY)).table
         write_rows(months := path.with_name("history.csv"), history)
-        yield from _tour(f"simulated, {history.rows:,} loan-months", path, months)
-
-
-def _tour(data: str, *files: Path) -> Iterator[Result]:
-    command = [sys.executable, "-m", "benchmarks.tour", *files]
-    toured = json.loads(subprocess.check_output(command, cwd=ROOT))
-    for action, (took, pause) in toured["actions"].items():
-        yield Result(
-            f"window: {action}", data, 1000 * pause, "ms pause", None, 100, f"takes {took:.2f} s"
-        )
-    for action, lag in toured["cancels"].items():
-        yield Result(f"window: cancel {action}", data, lag, "s", at_most=0.5)
-    yield Result("window: memory", data, toured["peak"] / 1e9, "GB at peak", at_most=2)
+        name = f"simulated, {history.rows:,} loan-months"
+        yield from apart("clicks", "target_from_history", name, path, months)
 
 
 def _python(script: str, language: str) -> Callable[[], object]:
