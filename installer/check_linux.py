@@ -8,10 +8,11 @@ from pathlib import Path
 
 from build import DIST, PACKAGE
 from runtime import ROOT, run
-from trial import expect, main_job, photograph_window, virtual_screen, wait_until
+from trial import START_THE_LOG, expect, main_job, photograph_window, virtual_screen, wait_until
 
 FROM_HOST = ("etc/hosts", "etc/resolv.conf", "usr/local/share/ca-certificates")
 """How this machine reaches its package mirrors."""
+LEFTOVER = "opt/baremo/of_an_earlier_version.py"
 
 
 def package(work: Path) -> None:
@@ -19,16 +20,24 @@ def package(work: Path) -> None:
     folder = root / "home" / "trabajo"
     folder.mkdir()
     shutil.copy(PACKAGE, folder)
-    install = f"apt-get install -y -qq --no-install-recommends --reinstall ./{PACKAGE.name}"
+    _as_an_earlier_version(work / "earlier", folder / "earlier.deb")
+    install = "apt-get install -y -qq --no-install-recommends"
 
     def shell(script: str, *arguments: str) -> str:
         return subprocess.check_output(
             _inside(root, "/home/trabajo", script, *arguments), text=True
         )
 
-    shell(f"apt-get update -qq && {install}")
+    shell(f"apt-get update -qq && {install} ./earlier.deb")
     expect(not (root / "usr" / "bin" / "python3").exists(), "installs with no Python on the system")
     expect((root / "usr/share/applications/baremo.desktop").exists(), "adds a desktop entry")
+    shell(f"{install} shared-mime-info desktop-file-utils")
+    kinds, programs = (
+        root / "usr/share" / each for each in ("mime/globs", "applications/mimeinfo.cache")
+    )
+    expect("application/x-baremo:*.baremo" in kinds.read_text(), "registers the file type")
+    expect("application/x-baremo=baremo.desktop" in programs.read_text(), "and opens it")
+    shell('/opt/baremo/bin/python3* -c "$1"', START_THE_LOG)
     main_job(lambda *arguments: shell('baremo "$@"', *arguments), folder)
     opening = _inside(root, "/home/trabajo", "exec baremo proyecto.baremo")
     with virtual_screen(), subprocess.Popen(opening) as window:
@@ -36,12 +45,18 @@ def package(work: Path) -> None:
             photograph_window(DIST / "linux.png")
         finally:
             window.terminate()
-    shell(install)
-    expect("Baremo" in shell("baremo --version"), "upgrades in place")
+    shell(f"{install} ./{PACKAGE.name}")
+    expect(
+        not (root / LEFTOVER).exists(), "upgrades in place, leaving nothing of the earlier version"
+    )
+    shell("baremo score publicado.baremo créditos.csv -o otra_vez.csv")
+    scored = ((folder / name).read_bytes() for name in ("puntajes.csv", "otra_vez.csv"))
+    expect(len(set(scored)) == 1, "scores alike after the upgrade")
     shell("apt-get purge -y -qq baremo")
     expect(not (root / "opt" / "baremo").exists(), "uninstalls without a trace")
-    kept = (folder / "proyecto.baremo", root / "root/.local/share/Baremo/settings.json")
-    expect(all(map(Path.exists, kept)), "leaves projects and the user's folder")
+    own = root / "root/.local/share/Baremo"
+    kept = (folder / "proyecto.baremo", own / "settings.json", own / "decisions.sqlite")
+    expect(all(map(Path.exists, kept)), "leaves projects, the settings and the decision log")
 
 
 def readme(work: Path) -> None:
@@ -58,6 +73,17 @@ def readme(work: Path) -> None:
             os.killpg(window.pid, 15)
     del os.environ["DISPLAY"]
     expect(subprocess.run(_inside(root, "/home/baremo", test)).returncode == 0, "passes its tests")
+
+
+def _as_an_earlier_version(work: Path, package: Path) -> None:
+    """The same package under a lower number, with a file that the real one lacks."""
+    run("dpkg-deb", "--raw-extract", PACKAGE, work)
+    (work / LEFTOVER).touch()
+    control = work / "DEBIAN" / "control"
+    control.write_text(
+        re.sub(r"(?m)^Version: .*", "Version: 0.0.0", control.read_text("utf-8")), "utf-8"
+    )
+    run("dpkg-deb", "-Znone", "--build", work, package)
 
 
 def _bare_root(work: Path) -> Path:

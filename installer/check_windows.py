@@ -8,7 +8,7 @@ from pathlib import Path
 
 from build import DIST, SETUP
 from runtime import run
-from trial import expect, main_job, photograph_window, virtual_screen, wait_until
+from trial import START_THE_LOG, expect, main_job, photograph_window, virtual_screen, wait_until
 
 FOLDER = "C:\\Crédito y riesgo\\Baremo"
 
@@ -61,12 +61,14 @@ def _try(drive: Path) -> None:
     expect(not leftover.exists(), "upgrades in place, leaving nothing of the earlier version")
     expect("Baremo" in wine(f"{FOLDER}\\bin\\baremo.exe", "--version"), "runs after the upgrade")
 
+    wine(f"{FOLDER}\\baremo-runtime\\python.exe", "-c", START_THE_LOG)
     (settings,) = drive.glob("users/*/AppData/Local/Baremo/settings.json")
     project = Path(shutil.copy(folder / "proyecto.baremo", installed))
     wine(f"{FOLDER}\\Uninstall.exe", "/S")
     wait_until(lambda: not list(drive.glob("users/**/Baremo.lnk")), "uninstalls")
     expect(list(installed.iterdir()) == [project], "leaves a project in its folder, and no more")
-    expect(settings.exists(), "leaves the user's folder, with the settings and the decision log")
+    kept = settings, settings.with_name("decisions.sqlite")
+    expect(all(map(Path.exists, kept)), "leaves the settings and the decision log")
     expect("Baremo" not in wine("reg", "query", "HKCU\\Environment"), "takes itself off PATH")
 
 

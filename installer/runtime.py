@@ -27,6 +27,8 @@ LINUX = Platform("linux", "linux-64", "x86_64-manylinux_2_36", f"lib/python{PYTH
 
 QT_MODULES = ("Core", "Gui", "Widgets", "Svg", "PrintSupport", "OpenGL", "OpenGLWidgets", "Test")
 """Those that Baremo imports, and the last three because pyqtgraph does."""
+ICU = "icu=73.2"
+"""Qt's Linux wheel holds this library, but not its licence."""
 QT_SUPPORT = ("DBus", "XcbQpa")
 QT_PLUGINS = (
     *("platforms/*qwindows*", "platforms/*qoffscreen*", "platforms/*qxcb*", "printsupport/*"),
@@ -77,7 +79,7 @@ def run(*command: str | Path, cwd: Path = ROOT) -> None:
 
 def assemble(platform: Platform, folder: Path, work: Path) -> None:
     _python(platform, folder)
-    _gather_licences(folder)
+    _gather_licences(platform, folder, work)
     library = folder / platform.standard_library
     packages = library / "site-packages"
     _install(platform, packages, work)
@@ -89,10 +91,14 @@ def assemble(platform: Platform, folder: Path, work: Path) -> None:
 
 
 def _python(platform: Platform, folder: Path) -> None:
+    _conda(platform, folder, "--file", PINS / f"python-{platform.name}.txt")
+
+
+def _conda(platform: Platform, folder: Path, *packages: str | Path) -> None:
     run(
         *("micromamba", "create", "--yes", "--quiet", "--no-deps", "--always-copy", "--no-pyc"),
         *("--override-channels", "--channel", "conda-forge", "--platform", platform.conda),
-        *("--prefix", folder, "--file", PINS / f"python-{platform.name}.txt"),
+        *("--prefix", folder, *packages),
     )
 
 
@@ -105,11 +111,13 @@ def _install(platform: Platform, packages: Path, work: Path) -> None:
     run(*install, *(work / "wheel").glob("*.whl"))
 
 
-def _gather_licences(folder: Path) -> None:
+def _gather_licences(platform: Platform, folder: Path, work: Path) -> None:
     """Those of Python and its libraries. The wheels bring theirs, but for Qt's."""
     target = folder / "licences"
     target.mkdir()
-    for record in (folder / "conda-meta").glob("*.json"):
+    if platform is LINUX:
+        _conda(platform, work / "icu", ICU)
+    for record in (*folder.glob("conda-meta/*.json"), *work.glob("icu/conda-meta/*.json")):
         package = json.loads(record.read_bytes())
         if package["name"] == "pip":  # micromamba adds it unasked, and it is removed again.
             continue
@@ -122,7 +130,9 @@ def _gather_licences(folder: Path) -> None:
     for notice in (HERE / "licences").iterdir():
         shutil.copy(notice, target)
     for name in ("LGPL-3", "GPL-3", "Apache-2.0"):
-        shutil.copy(Path("/usr/share/common-licenses") / name, target / f"{name}.txt")
+        shutil.copy(
+            Path("/usr/share/common-licenses") / name, target / f"Text of the {name} licence.txt"
+        )
 
 
 def _prune_qt(folder: Path) -> None:

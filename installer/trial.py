@@ -16,6 +16,8 @@ Command = Callable[..., str]
 
 LOANS = 2000
 EXPORTS = {".xlsx": b"PK", ".docx": b"PK", ".pdf": b"%PDF", ".pmml": b"<?xml", ".sql": b"--"}
+START_THE_LOG = "from scoring.project.decision_log import next_version; next_version('', '')"
+"""For the installed Python: no command writes to the decision log."""
 
 
 def expect(holds: object, what: str) -> None:
