@@ -75,10 +75,13 @@ class Autosave(QObject):
             self._session.run(self._window, lambda run: open_file(copy.path, run.progress), restore)
 
         written = datetime.fromtimestamp(copy.path.stat().st_mtime)
+        original, _ = copy.original
         ask(
             self._window,
             msg(
-                "Baremo closed before your work was saved. There is a copy from {day} at {time}.",
+                "Baremo closed before your work on {project} was saved. There is a copy from "
+                "{day} at {time}.",
+                project=f"“{original.name}”" if original else msg("a new project"),
                 day=written.date(),
                 time=f"{written:%H:%M}",
             ),

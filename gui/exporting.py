@@ -1,6 +1,6 @@
 """The Export menu, and saving any report as a document."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -70,21 +70,17 @@ def export_document(session: Session, parent: QWidget) -> None:
     _DocumentDialog(session, parent).open()
 
 
-def save_report(
-    session: Session, parent: QWidget, report: Report, inputs: Iterable[Path] = ()
-) -> None:
-    if path := pick_output(session, parent, tr(report.title), PDF | WORD | WORKBOOK, inputs):
+def save_report(session: Session, parent: QWidget, report: Report, name: str = "") -> None:
+    if path := pick_output(session, parent, name or tr(report.title), PDF | WORD | WORKBOOK):
         _write_report(session, parent, path, report, localiser())
 
 
-def pick_output(
-    session: Session, parent: QWidget, name: str, filters: Filters, inputs: Iterable[Path] = ()
-) -> Path | None:
+def pick_output(session: Session, parent: QWidget, name: str, filters: Filters) -> Path | None:
     """Ask where to export to. It is never a file that the project was made from, or an input."""
     path = pick_to_save(parent, msg("Export"), name, filters)
     try:
         if path:
-            refuse_to_overwrite(path, [*session.inputs, *inputs])
+            refuse_to_overwrite(path, session.inputs)
     except UserError as error:
         show_error(parent, error.message)
         return None

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from gui.language import tr
 from gui.session import Session
 from gui.steps import STEPS
-from gui.widgets.dialogs import ask, pick_to_open, pick_to_save, show_error
+from gui.widgets.dialogs import ask, pick_to_open, pick_to_save, show_error, work_beside
 from gui.workers import Job
 from scoring.core.errors import UserError
 from scoring.core.files import stamp
@@ -55,7 +55,7 @@ class Files(QObject):
 
     def open(self, path: Path) -> None:
         """A project, a published model, or a data file to import."""
-        if path.suffix.lower() == SUFFIX:
+        if work_beside(path).suffix.lower() == SUFFIX:
             self.once_saved(lambda: self._read(path))
         elif self._session.published is None:
             from gui.wizards.importing import import_file
@@ -121,7 +121,7 @@ class Files(QObject):
                 task=running[0].task or msg("Working"),
             )
             stop = partial(self.once_saved, action, [*given_up, *running])
-            ask(self._window, question, {msg("Stop it"): stop}, wary=True)
+            ask(self._window, question, {msg("Stop it"): stop}, safest=msg("Let it finish"))
         elif self._session.modified:
             ask(
                 self._window,

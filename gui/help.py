@@ -16,6 +16,7 @@ from scoring.core.messages import Message, msg
 FIRST_PAGES = {"en": "first-scorecard.md", "es": "es/primera-tarjeta.md"}
 OFFICER_PAGES = {"en": "daily-use.md", "es": "es/uso-diario.md"}
 TEXT_WIDTH = 860
+_open_manuals: set[QWidget] = set()
 
 
 class _Reader(QDialog):
@@ -30,6 +31,13 @@ class _Reader(QDialog):
 class Manual(_Reader):
     def __init__(self, parent: QWidget, pages: dict[str, str]) -> None:
         super().__init__(parent, msg("Manual"))
+        # A window of its own, which the one that it explains can come in front of.
+        self.setParent(None, Qt.WindowType.Window)
+        self.setStyleSheet(parent.styleSheet())
+        self.setWindowIcon(parent.windowIcon())
+        self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        _open_manuals.add(self)
+        self.finished.connect(lambda: _open_manuals.discard(self))
         self.browser = _Browser()
         self.browser.setAccessibleName(tr(msg("Manual")))
         self.browser.setSource(QUrl.fromLocalFile(MANUAL / pages[localiser().language]))

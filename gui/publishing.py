@@ -11,6 +11,7 @@ from gui.steps import STEPS
 from gui.widgets.basic import label
 from gui.widgets.dialogs import Dialog, ask, show_error
 from gui.widgets.form import Form
+from gui.widgets.notice import Notice
 from scoring.core.errors import UserError
 from scoring.core.messages import Message, msg
 from scoring.project.archive import SUFFIX
@@ -19,6 +20,8 @@ from scoring.project.file import save_published
 from scoring.project.publish import issue, publication, recalibrated, refuse_to_replace_project
 from scoring.project.published import Published
 from scoring.project.stages import Incomplete, Run
+from scoring.project.validation.evidence import evidence
+from scoring.reports.validation.checks import reservation
 
 PUBLISHED_FILES = {msg("Published model"): f"*{SUFFIX}"}
 
@@ -30,9 +33,9 @@ def publish(session: Session, parent: QWidget) -> None:
         "Whoever opens it can score applicants and monitor the model, and can change nothing."
     )
 
-    def prepare(run: Run) -> tuple[Published, int]:
-        model = publication(recipe, run)
-        return model, next_version(model.model.name, model.fingerprint)
+    def prepare(run: Run) -> tuple[Published, int, Message | None]:
+        model, doubt = publication(recipe, run), reservation(evidence(recipe, run).checks)
+        return model, next_version(model.model.name, model.fingerprint), doubt
 
     def refuse(error: UserError) -> None:
         if isinstance(error, Incomplete) and (action := STEPS[error.step].action):
@@ -72,7 +75,13 @@ class _Edition:
 
 class _PublishDialog(Dialog):
     def __init__(
-        self, session: Session, window: QWidget, lead: Message, model: Published, version: int
+        self,
+        session: Session,
+        window: QWidget,
+        lead: Message,
+        model: Published,
+        version: int,
+        doubt: Message | None = None,
     ) -> None:
         super().__init__(window, msg("Publish the model"), msg("Publish"))
         self._session, self._window, self._model = session, window, model
@@ -84,7 +93,7 @@ class _PublishDialog(Dialog):
             "Its fingerprint, {fingerprint}, is on every explanation and every recorded decision.",
             fingerprint=model.fingerprint,
         )
-        for widget in (label(lead), self.form, label(fingerprint, "muted")):
+        for widget in (label(lead), Notice(doubt), self.form, label(fingerprint, "muted")):
             self.body.addWidget(widget)
 
     def accept(self) -> None:

@@ -45,6 +45,8 @@ class Session(QObject):
         self.seen: Stamp | None = None
         """That file, as this window last read or wrote it."""
         self.published: Published | None = None
+        self.also_read: set[Path] = set()
+        """Files that were read for a page, such as a batch, and are no part of the recipe."""
         self._trainings = 0
         self.saved = self.state
 
@@ -75,7 +77,7 @@ class Session(QObject):
     @property
     def inputs(self) -> list[Path]:
         """The files that what is open was made from, which no export may replace."""
-        return [*([self.path] if self.path else []), *source_paths(self.recipe)]
+        return [*([self.path] if self.path else []), *source_paths(self.recipe), *self.also_read]
 
     def edit(self, recipe: Recipe, decision: Text) -> None:
         """Make a decision, which can be undone under that name."""
@@ -110,6 +112,7 @@ class Session(QObject):
         self.workers.cancel_all()
         self.history, self.cache = History(recipe), cache or Cache()
         self.path, self.seen, self.published, self.saved = path, seen, published, self.state
+        self.also_read.clear()
         self.replaced.emit()
 
     def go_to(self, step: Step, *, start: bool = False) -> None:

@@ -8,16 +8,20 @@ from PySide6.QtWidgets import QMainWindow, QProgressBar, QStatusBar, QToolButton
 from gui.language import tr
 from gui.widgets.basic import label
 from gui.workers import Workers
-from scoring.core.messages import msg
+from scoring.core.messages import Message, msg
 
 QUIET_SECONDS = 0.25
 """Work that ends sooner than this is never mentioned."""
 
 
-def announce_saved(widget: QWidget, path: Path) -> None:
+def announce(widget: QWidget, text: Message) -> None:
     window = widget.window()
     if isinstance(window, QMainWindow):
-        window.statusBar().showMessage(tr(msg("Saved “{name}”.", name=path.name)), 8000)
+        window.statusBar().showMessage(tr(text), 8000)
+
+
+def announce_saved(widget: QWidget, path: Path) -> None:
+    announce(widget, msg("Saved “{name}”.", name=path.name))
 
 
 class StatusBar(QStatusBar):

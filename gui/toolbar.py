@@ -10,6 +10,7 @@ from gui.files import Files
 from gui.help import FIRST_PAGES, OFFICER_PAGES, About, Manual
 from gui.language import literal, rich, tr
 from gui.session import Session
+from gui.status_bar import announce
 from gui.theme import icon
 from gui.widgets.basic import label
 from scoring.core.messages import Message, msg
@@ -32,8 +33,9 @@ class ToolBar(QToolBar):
             "content-save-edit-outline", msg("Save as"), files.save_as, "Ctrl+Shift+S"
         )
         self.addSeparator()
-        self.undo = self._action("undo", msg("Undo"), session.undo, Key.Undo)
-        self.redo = self._action("redo", msg("Redo"), session.redo, Key.Redo)
+        self.undo = self._action("undo", msg("Undo"), self._undo, Key.Undo)
+        self.redo = self._action("redo", msg("Redo"), self._redo, "Ctrl+Y")
+        self.redo.setShortcuts([QKeySequence("Ctrl+Y"), QKeySequence("Ctrl+Shift+Z")])
         self.name = label("", "heading", wrap=False)
         self.name.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -69,6 +71,15 @@ class ToolBar(QToolBar):
         simulated = msg("{name} (simulated data)", name=named.name)
         self.name.setText(tr(simulated if named.simulated else named.name))
 
+    def _undo(self) -> None:
+        """The decision may have been made on another page, where its undoing cannot be seen."""
+        announce(self, msg("Undone: {what}", what=self._session.history.done[-1][1]))
+        self._session.undo()
+
+    def _redo(self) -> None:
+        announce(self, msg("Redone: {what}", what=self._session.history.undone[-1][1]))
+        self._session.redo()
+
     def _help_menu(self) -> QMenu:
         menu = QMenu(self)
         for text, keys, show in (
@@ -94,6 +105,8 @@ class ToolBar(QToolBar):
         action = self.addAction(icon(symbol), literal(text))
         made = self._button(action)
         made.setMenu(menu)
+        # Qt misses the pointer's leaving while the menu is open, and would keep the button lit.
+        menu.aboutToHide.connect(lambda: made.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
         made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         return action

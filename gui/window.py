@@ -58,7 +58,7 @@ class Window(QMainWindow):
         self.addToolBar(self.toolbar)
         self.toolbar.exports.aboutToShow.connect(self._offer_exports)
         self.setStatusBar(StatusBar(self.session.workers))
-        self._show_content(self.workspace.page.step if self.workspace else None)
+        self._show_content(self.workspace)
 
     def begin(self, path: Path | None) -> None:
         """After a crash, people start again from their project's file as often as not."""
@@ -85,15 +85,22 @@ class Window(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         self.files.open(Path(event.mimeData().urls()[0].toLocalFile()))
 
-    def _show_content(self, step: Step | None = None) -> None:
+    def _show_content(self, earlier: Workspace | None = None) -> None:
         if old := self.centralWidget():
             # Else the focus would pass to "New", where a stray space bar closes the project.
             self.setFocus()
             old.hide()
         if self._has_content():
             self.workspace = Workspace(self.session)
+            if earlier:
+                self.workspace.take_over(earlier)
             self.setCentralWidget(self.workspace)
-            self.go_to(step or (Step.APPLICANT if self.session.published else Step.DATA))
+            if earlier:
+                self.go_to(earlier.page.step)
+            elif self.session.published:
+                self.go_to(Step.APPLICANT, start=True)
+            else:
+                self.go_to(Step.DATA)
         else:
             self.workspace = None
             self.setCentralWidget(Welcome(self.files))

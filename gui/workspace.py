@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from gui.pages.page import Page
 from gui.rail import Rail
 from gui.session import Latest, Session
+from gui.steps import USE
 from gui.widgets.basic import row
 from scoring.project.stages import Step
 from scoring.project.status import catch_up
@@ -38,13 +39,20 @@ class Workspace(QWidget):
         if start:
             self.page.start()
 
+    def take_over(self, earlier: "Workspace") -> None:
+        for step in earlier.pages.keys() & USE:
+            self._page(step).take_over(earlier.pages[step])
+
     def _show_page(self, step: Step) -> None:
         self._stop_catching_up()
+        self._stack.setCurrentWidget(self._page(step))
+
+    def _page(self, step: Step) -> Page[Any]:
         if step not in self.pages:
             self.pages[step] = import_module(f"gui.pages.{step}").PAGE(self._session)
             self.pages[step].refreshed.connect(self._catch_up)
             self._stack.addWidget(self.pages[step])
-        self._stack.setCurrentWidget(self.pages[step])
+        return self.pages[step]
 
     def _catch_up(self) -> None:
         """Once the page on screen has its result, the other steps get theirs."""

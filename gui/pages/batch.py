@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Self
 
 from gui.exporting import WORKBOOK, pick_output, write_output
 from gui.language import localiser, tr
@@ -15,10 +16,9 @@ from scoring.core.messages import msg
 from scoring.export.rows import write_rows
 from scoring.project.batch import Batch, score_batch, scored_table, typed_cells
 from scoring.project.feed import Feed, reading_options
-from scoring.project.published import Published
 from scoring.project.recipe import Recipe
 from scoring.project.stages import Incomplete, Run, Step
-from scoring.reports.batch import batch_report
+from scoring.reports.batch import SCORED_WORDS, batch_report
 from scoring.reports.blocks import Report
 
 SCORED_FILES = WORKBOOK | {msg("CSV file"): "*.csv"}
@@ -48,6 +48,10 @@ class BatchPage(Page[tuple[Batch, Report]]):
     def start(self) -> None:
         choose_feed(self.session, self, msg("Applicants to score"), reading_options, self._take)
 
+    def take_over(self, earlier: Self) -> None:
+        if earlier._feed:
+            self._take(None, earlier._feed)
+
     def job(self, recipe: Recipe) -> Callable[[Run], tuple[Batch, Report]]:
         model, feed = model_of(self.session), self._feed
         self._save.setEnabled(False)
@@ -66,7 +70,7 @@ class BatchPage(Page[tuple[Batch, Report]]):
         self.say(report.headline)
         self.view.show_report(report)
 
-    def _take(self, _: Published, feed: Feed) -> None:
+    def _take(self, _: object, feed: Feed) -> None:
         self._feed = feed
         for each in self._actions:
             each.show()
@@ -81,16 +85,19 @@ class BatchPage(Page[tuple[Batch, Report]]):
             )
 
     def _save_rows(self) -> None:
-        batch, feed, words = self._batch, self._feed, localiser()
-        if batch is None or feed is None:
+        batch, words = self._batch, localiser()
+        if batch is None:
             return
         name = msg("{name} scored", name=Path(batch.source.name).stem)
-        if not (path := pick_output(self.session, self, tr(name), SCORED_FILES, feed.paths)):
+        if not (path := pick_output(self.session, self, tr(name), SCORED_FILES)):
             return
+
+        # Scripts read CSV, so its headers do not change with the language.
+        titles = None if path.suffix.lower() == ".csv" else SCORED_WORDS
 
         def write(run: Run) -> None:
             cells = typed_cells(batch.source, run.progress.part(0, 0.4))
-            table = scored_table(batch, cells, words, run.progress.part(0.4, 0.5))
+            table = scored_table(batch, cells, words, run.progress.part(0.4, 0.5), titles)
             write_rows(path, table, run.progress.part(0.5, 1))
 
         write_output(self.session, self, path, write)

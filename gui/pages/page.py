@@ -1,7 +1,7 @@
 """What every page is: a title, its meaning in one sentence, options left and results right."""
 
 from collections.abc import Callable
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, Self, TypeVar
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -86,6 +86,12 @@ class Page(QWidget, Generic[T]):
 
     def start(self) -> None:
         """What the button of an empty page does, when this step is the one left to do."""
+
+    def take_over(self, earlier: Self) -> None:
+        """Carry on with what the user gave this page before a change of language or theme.
+
+        That is whatever the recipe does not hold.
+        """
 
     def say(self, headline: Text | None) -> None:
         self.headline.setText(tr(headline or ""))

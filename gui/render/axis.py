@@ -78,7 +78,7 @@ class AxisView(pg.AxisItem):  # type: ignore[misc]
         return super().tickValues(low, high, size)
 
     def tickSpacing(self, low: float, high: float, size: float) -> Any:
-        wanted = abs(high - low) / max(2, size / (80 if self.orientation == "bottom" else 42))
+        wanted = abs(high - low) / max(4, size / (80 if self.orientation == "bottom" else 42))
         if not 0 < wanted < math.inf:
             return []
         decade = 10.0 ** math.floor(math.log10(wanted))

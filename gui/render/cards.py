@@ -12,6 +12,8 @@ from gui.render.chart import ChartView
 from gui.render.picture import save_picture
 from gui.render.table import TableView
 from gui.session import Session
+from gui.status_bar import announce_saved
+from gui.theme import palette
 from gui.widgets.basic import column, label, panel, row, tool_button
 from gui.widgets.dialogs import pick_to_save, show_error
 from gui.widgets.veil import is_stale
@@ -92,6 +94,7 @@ class ChartCard(QFrame):
         chart, kinds = self.view.chart, {msg("PNG picture"): "*.png", msg("SVG drawing"): "*.svg"}
         if chart and (path := pick_to_save(self, msg("Save the chart"), tr(chart.title), kinds)):
             save_picture(path, chart, localiser())
+            announce_saved(self, path)
 
 
 def figures_row(figures: KeyFigures) -> QWidget:
@@ -99,6 +102,8 @@ def figures_row(figures: KeyFigures) -> QWidget:
     for figure in figures.figures:
         value = label(localiser().value(figure.value, figure.spec), "figure")
         value.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        if figure.tone:
+            value.setStyleSheet(f"color: {palette().ink(figure.tone)}")
         value.setAccessibleName(f"{tr(figure.label)}: {value.text()}")
         inside = column(value, label(figure.label, "muted"), None, spacing=0)
         inside.setContentsMargins(10, 6, 8, 6)

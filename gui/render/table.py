@@ -19,6 +19,7 @@ from scoring.reports.blocks import Table
 
 ROW_HEIGHT = 25
 PADDING = 20
+LEAST_PADDING = 16
 NARROWEST_TEXT = 100
 WIDEST_WORD = 200
 MEASURED_ROWS = 120
@@ -84,7 +85,7 @@ class TableView(QTableView):
             self._lay_out()
 
     def _measure(self, table: Table, column: int) -> tuple[int, ...]:
-        """The width that a column would like, that it can wrap into, and that it can be cut to."""
+        """The width that a column would like, that it fits, can wrap into, and can be cut to."""
         bold = self.font()
         bold.setBold(bool(table.strong))
         advance = QFontMetrics(bold).horizontalAdvance
@@ -101,16 +102,17 @@ class TableView(QTableView):
         widths = (cells, min(cells, max(NARROWEST_TEXT, word)), min(cells, NARROWEST_TEXT))
         if table.is_numeric(column):
             widths = (cells, cells, cells)
-        return tuple(max(width, on_two_lines) + PADDING for width in widths)
+        tight = (max(width, on_two_lines) + LEAST_PADDING for width in widths)
+        return max(cells, on_two_lines) + PADDING, *tight
 
     def _wrapped_height(self, row: int) -> int:
         """Qt's own hint overlooks the style sheet's padding, and would cut a last word off."""
         tallest = 0
-        for column, (wide, *_) in enumerate(self._natural):
+        for column, (_, wide, *_) in enumerate(self._natural):
             if self.columnWidth(column) < wide:
                 index = self.rows.index(row, column)
                 metrics = QFontMetrics(index.data(Role.FontRole) or self.font())
-                box = QRect(0, 0, self.columnWidth(column) - PADDING + 2, 9999)
+                box = QRect(0, 0, self.columnWidth(column) - LEAST_PADDING, 9999)
                 wrapped = metrics.boundingRect(box, Qt.TextFlag.TextWordWrap, index.data())
                 tallest = max(tallest, wrapped.height())
         return tallest
@@ -124,7 +126,7 @@ class TableView(QTableView):
         for column, width in enumerate(widths):
             self.setColumnWidth(column, width)
             title = tr(self.table.fields[column].title)
-            wrapped |= self.fontMetrics().horizontalAdvance(title) + PADDING - 4 > width
+            wrapped |= self.fontMetrics().horizontalAdvance(title) + LEAST_PADDING > width
         header = self.fontMetrics().lineSpacing() * (1 + wrapped) + 10
         self.horizontalHeader().setFixedHeight(header)
         short = self.rows.rowCount() <= MEASURED_ROWS

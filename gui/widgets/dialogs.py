@@ -13,6 +13,8 @@ from scoring.core.messages import Message, Text, msg
 Filters = Mapping[Message, str]
 """The name of a kind of file -> its patterns, such as "*.xlsx *.xls"."""
 
+_last = Path()
+
 
 def show_error(parent: QWidget | None, text: Text) -> None:
     _box(parent, QMessageBox.Icon.Warning, text).open()
@@ -23,24 +25,34 @@ def ask(
     text: Text,
     answers: Mapping[Message, Callable[[], object]],
     *,
-    wary: bool = False,
+    safest: Message | None = None,
 ) -> None:
-    """Offer the answers and Cancel. The first is the default, unless `wary`. Returns at once."""
+    """Offer the answers and Cancel. The first is the default, unless Cancel is worded as the
+    `safest`. Returns at once."""
     box = _box(parent, QMessageBox.Icon.Question, text)
     for answer, action in answers.items():
         offered = box.addButton(literal(answer), QMessageBox.ButtonRole.AcceptRole)
         offered.clicked.connect(lambda _=False, action=action: action())
         if not box.defaultButton():
             box.setDefaultButton(offered)
-    cancel = box.addButton(literal(msg("Cancel")), QMessageBox.ButtonRole.RejectRole)
-    if wary:
+    cancel = box.addButton(literal(safest or msg("Cancel")), QMessageBox.ButtonRole.RejectRole)
+    if safest:
         box.setDefaultButton(cancel)
     box.open()
 
 
+def work_beside(path: Path) -> Path:
+    """The next picker opens in this file's folder."""
+    global _last
+    _last = path
+    return path
+
+
 def pick_to_open(parent: QWidget, title: Message, filters: Filters) -> Path | None:
-    name, _ = QFileDialog.getOpenFileName(parent, tr(title), "", ";;".join(_patterns(filters)))
-    return Path(name) if name else None
+    name, _ = QFileDialog.getOpenFileName(
+        parent, tr(title), str(_last.parent), ";;".join(_patterns(filters))
+    )
+    return work_beside(Path(name)) if name else None
 
 
 def pick_to_save(parent: QWidget, title: Message, name: str, filters: Filters) -> Path | None:
@@ -49,10 +61,12 @@ def pick_to_save(parent: QWidget, title: Message, name: str, filters: Filters) -
     suffixes = [pattern.removeprefix("*") for pattern in filters.values()]
     safe = "".join("_" if letter in '\\/:*?"<>|' else letter for letter in name)
     typed, kind = QFileDialog.getSaveFileName(
-        parent, tr(title), safe + suffixes[0], ";;".join(patterns)
+        parent, tr(title), str(_last.parent / (safe + suffixes[0])), ";;".join(patterns)
     )
-    if not typed or Path(typed).suffix.lower() in suffixes:
-        return Path(typed) if typed else None
+    if not typed:
+        return None
+    if work_beside(Path(typed)).suffix.lower() in suffixes:
+        return Path(typed)
     path = Path(typed + suffixes[patterns.index(kind) if kind in patterns else 0])
     # The picker asked about the name as it was typed, which is not the one that will be written.
     if path.exists():

@@ -1,7 +1,7 @@
 """One applicant, from what an officer has typed so far."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,10 +11,10 @@ from scoring.card.policy import Decision
 from scoring.card.reasons import NO_REASON, effects, reasons
 from scoring.card.scores import Scores, grades, score
 from scoring.card.warnings import Problem, checked_columns, problems
-from scoring.core.arrays import Floats
+from scoring.core.arrays import Flags, Floats
 from scoring.core.localiser import Localiser
 from scoring.data.dataset import NO_LABEL, Column, Dataset, Kind, Unreadable
-from scoring.data.names import PADDING, category_key
+from scoring.data.names import PADDING, category_key, name_key
 from scoring.data.reading.typed import parse_date, parse_number
 
 
@@ -73,10 +73,9 @@ class Assessment:
             return True
         if column.kind.is_text:
             return category_key(column.labels[0]) in map(category_key, wanted.categories)
-        value = float(column.values[0])
-        if value in codes_of(self.model, wanted) or wanted.lowest is None or wanted.highest is None:
-            return True
-        return wanted.lowest <= value <= wanted.highest and not is_list(self.model, wanted)
+        if is_list(self.model, wanted):
+            return float(column.values[0]) in codes_of(self.model, wanted)
+        return not beyond_training(self.model, wanted, column)[0]
 
 
 def assess(
@@ -98,12 +97,35 @@ def assess(
     )
 
 
+def completed(typed: str, categories: Sequence[str]) -> str:
+    """The one category that begins so, whatever its case and accents, or else what was typed.
+
+    A number is never completed: 1 is not the start of 10.
+    """
+    start = name_key(typed)
+    if category_key(typed) in map(category_key, categories) or not any(map(str.isalpha, start)):
+        return typed
+    whole = [each for each in categories if name_key(each) == start]
+    found = whole or [each for each in categories if name_key(each).startswith(start)]
+    return found[0] if len(found) == 1 else typed
+
+
 def codes_of(model: ScoringModel, wanted: Input) -> tuple[float, ...]:
     """The numbers that mean something of their own: special codes, or numbered categories."""
     binned = checked_columns(model).get(wanted.name, [])
     codes = {code for bins in binned for each in bins.bins for code in each.codes}
     codes.update(code for each in model.derived for code in each.codes.get(wanted.name, ()))
     return tuple(sorted(codes))
+
+
+def beyond_training(model: ScoringModel, wanted: Input, column: Column) -> Flags:
+    """The numbers, or dates, outside the range that training saw. Special codes are not."""
+    if wanted.lowest is None or wanted.highest is None:
+        return np.zeros(len(column), bool)
+    values = column.values
+    beyond: Flags = (values < wanted.lowest) | (values > wanted.highest)
+    beyond[beyond] = ~np.isin(values[beyond], codes_of(model, wanted))
+    return beyond
 
 
 def is_list(model: ScoringModel, wanted: Input) -> bool:

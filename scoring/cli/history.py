@@ -104,7 +104,10 @@ def run(args: argparse.Namespace, console: Console) -> None:
     rolls, cohorts = roll_rates(ledger, args.bands), vintages(ledger, definition)
     outcomes = classify(ledger, definition)
     counts = tally(outcomes)
-    for note in (*history_notes(ledger, layout), *class_warnings(counts, definition)):
+    for note in (
+        *history_notes(ledger, layout),
+        *class_warnings(counts, definition, "--vanished-repaid"),
+    ):
         console.warn(note.text)
     if args.output:
         from scoring.export.rows import write_rows

@@ -6,6 +6,7 @@ import numpy as np
 
 from scoring.data.dataset import Column, Dataset, Kind, Role
 from scoring.data.names import name_key
+from scoring.population.outcome import Outcome
 
 FEW_VALUES = 10
 ROWS_SEEN = 5000
@@ -13,8 +14,11 @@ _TELLING = re.compile(
     "default|target|bad|good|malo|bueno|^mau|^bom|incumpl|impago|moroso|inadimpl|dlq|delinq|"
     "performance|creditab|outcome|resultado|objetivo|^y$|^kredit$"
 )
-_SUGGESTIVE = re.compile("status|estado(?!civil)|clas[se]|mora|risk|riesgo|flag|label|marca")
-_VERDICTS = {"bad", "good", "malo", "bueno", "mau", "bom", "default", "moroso", "chargedoff"}
+_SUGGESTIVE = re.compile("status|estado(?!civil)|clas[se]|mora|risk|riesgo|^flag$|label|marca")
+_VERDICTS = {
+    **dict.fromkeys(("bad", "malo", "mau", "default", "moroso", "chargedoff"), Outcome.BAD),
+    **dict.fromkeys(("good", "bueno", "bom"), Outcome.GOOD),
+}
 
 
 def likely_target(data: Dataset) -> str | None:
@@ -23,7 +27,14 @@ def likely_target(data: Dataset) -> str | None:
     for position, column in enumerate(data.columns):
         if score := _score(column):
             scores[column.name] = score + (position == len(data.columns) - 1) + (position == 0) / 2
-    return max(scores, key=scores.__getitem__, default=None)
+    # Having two values is not enough by itself: so has every yes-or-no column.
+    telling = (name for name, score in scores.items() if score > 2)
+    return max(telling, key=scores.__getitem__, default=None)
+
+
+def plain_meaning(value: str) -> Outcome:
+    """Of a value that says it in so many words. 0 and 1 could be either way round."""
+    return _VERDICTS.get(name_key(value), Outcome.BLANK)
 
 
 def _score(column: Column) -> float:
@@ -38,6 +49,6 @@ def _score(column: Column) -> float:
     return (
         4 * bool(_TELLING.search(name))
         + 1.75 * bool(_SUGGESTIVE.search(name))
-        + 4 * bool(words & _VERDICTS)
+        + 4 * bool(words & _VERDICTS.keys())
         + 2 * (len(distinct) == 2)
     )

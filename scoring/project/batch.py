@@ -1,6 +1,7 @@
 """Scoring a whole file, and giving every row back with its result."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -59,13 +60,22 @@ def typed_cells(source: Source, progress: Progress = SILENT) -> Dataset:
 
 
 def scored_table(
-    batch: Batch, cells: Dataset, localiser: Localiser, progress: Progress = SILENT
+    batch: Batch,
+    cells: Dataset,
+    localiser: Localiser,
+    progress: Progress = SILENT,
+    titles: Mapping[str, Message] | None = None,
 ) -> Dataset:
-    """The file's own cells, then the results. Only the warning follows the language."""
+    """The file's own cells, then the results. Only the warning follows the language, unless
+    `titles` has words for the results' names and for the decisions."""
+
+    def titled(word: str) -> str:
+        return localiser.text(titles[word]) if titles else word
+
     model, scores = batch.published.model, batch.scores
     names = tuple(variable.name for variable in model.variables)
-    words = tuple(each.word for each in Decision if each is not Decision.NONE)
-    results = (
+    words = tuple(titled(each.word) for each in Decision if each is not Decision.NONE)
+    results: tuple[Column, ...] = (
         Column("score", Kind.NUMBER, scores.score),
         Column("probability_bad", Kind.NUMBER, scores.probability_bad),
         Column("decision", Kind.CATEGORY, scores.decision.astype(np.int32) - 1, words),
@@ -75,6 +85,7 @@ def scored_table(
         ),
         warning_column(batch.problems, cells.rows, localiser),
     )
+    results = tuple(replace(each, name=titled(each.name)) for each in results)
     echoed = map(_echo, cells.columns, batch.source.table.columns)
     return Dataset((*kept_apart(tuple(echoed), results), *results))
 

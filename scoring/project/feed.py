@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 from scoring.core.errors import UserError
 from scoring.core.messages import Message, joined, msg, nmsg
@@ -28,11 +27,6 @@ class Feed:
 
     def column(self, name: str) -> Column | None:
         return self.source.table.find(self.columns.get(name, name))
-
-    @property
-    def paths(self) -> list[Path]:
-        sources = (self.source, *self.joined.values(), self.history)
-        return [Path(each.path) for each in sources if each and each.path]
 
 
 @dataclass(frozen=True, eq=False)

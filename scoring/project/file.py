@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, get_type_hints
 
 from scoring.core.errors import UserError
+from scoring.core.messages import msg
 from scoring.core.progress import SILENT, Progress
 from scoring.project.archive import open_archive, write_archive
 from scoring.project.models import fitted
@@ -25,6 +26,7 @@ class Project:
 def save_project(
     path: Path, project: Project, progress: Progress = SILENT, *, compress: bool = True
 ) -> None:
+    _refuse_to_replace_published(path)
     results = {name: project.cache.get(each) for name, each in _stored(project.recipe).items()}
     current = {name: result for name, result in results.items() if result is not None}
     write_archive(
@@ -51,11 +53,26 @@ def open_file(path: Path, progress: Progress = SILENT) -> Project | Published:
 
 def is_project(path: Path) -> bool:
     """As opposed to a published model, which also ends in .baremo, or to any other file."""
+    return _content(path) == "project"
+
+
+def _refuse_to_replace_published(path: Path) -> None:
+    """Officers would lose their model, and be handed the clients' rows in its place."""
+    if _content(path) == "published":
+        raise UserError(
+            msg(
+                "“{name}” is a published model, and would be lost. Choose another name.",
+                name=path.name,
+            )
+        )
+
+
+def _content(path: Path) -> str | None:
     try:
         with open_archive(path) as archive:
-            return archive.content != "published"
+            return archive.content
     except UserError:
-        return False
+        return None
 
 
 def _stored(recipe: Recipe) -> dict[str, Stage[Any]]:

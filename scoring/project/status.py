@@ -3,12 +3,14 @@
 from enum import Enum, auto
 
 from scoring.core.errors import UserError
+from scoring.evaluation.performance import best_evidence
 from scoring.project.card import scoring_model
 from scoring.project.data import dataset
 from scoring.project.models import fitted
 from scoring.project.population import population, samples
 from scoring.project.recipe import Recipe
 from scoring.project.stages import Incomplete, Run, Stage, Step
+from scoring.project.validation import performance
 from scoring.project.variables import binned, selection
 
 
@@ -30,7 +32,7 @@ def catch_up(recipe: Recipe, run: Run) -> dict[Step, Status]:
         Step.BINS: binned(recipe),
         Step.VARIABLES: selection(recipe),
         Step.MODELS: fitted(recipe, recipe.models.chosen),
-        Step.VALIDATION: scoring_model(recipe),
+        Step.VALIDATION: performance(recipe),
         Step.CUTOFF: scoring_model(recipe),
         Step.SCORECARD: scoring_model(recipe),
     }
@@ -45,4 +47,11 @@ def catch_up(recipe: Recipe, run: Run) -> dict[Step, Status]:
             break
         undecided = step is Step.CUTOFF and run(scoring_model(recipe)).policy.cutoff is None
         statuses[step] = Status.TO_DO if undecided else Status.DONE
+        if step is Step.VALIDATION and _separates_poorly(recipe, run):
+            statuses[step] = Status.PROBLEM
     return statuses
+
+
+def _separates_poorly(recipe: Recipe, run: Run) -> bool:
+    figures, limits = run(performance(recipe)), recipe.validation.limits
+    return not figures[best_evidence(figures, limits.test_bads)].auc >= limits.lowest_auc

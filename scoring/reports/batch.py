@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from scoring.card.applicant import beyond_training
 from scoring.card.policy import Decision
+from scoring.card.reasons import MOST_REASONS
 from scoring.card.scores import grades
 from scoring.card.warnings import Cause
 from scoring.core.arrays import Flags
@@ -38,12 +40,23 @@ from scoring.reports.terms import (
 
 LISTED_ROWS = 1000
 HISTOGRAM_BARS = 30
+MOST_NAMED = 5
+SCORED_WORDS = {
+    "score": msg("Score"),
+    "probability_bad": msg("Probability of default"),
+    "decision": msg("Decision"),
+    **{f"reason_{n}": msg("Reason {number:d}", number=n) for n in range(1, MOST_REASONS + 1)},
+    "warning": msg("Warning"),
+    **{decision.word: name for decision, name in DECISIONS.items()},
+}
+"""What a scored file says to people, in place of what it says to scripts."""
 
 
 def batch_report(batch: Batch) -> Report:
     summary = (
         _figures(batch),
         *(Note(remark, Level.WARNING) for remark in remarks(batch)),
+        *_beyond_training(batch),
         *_spread(batch),
         Note(identity(batch.published)),
     )
@@ -84,6 +97,30 @@ def remarks(batch: Batch) -> Iterator[Message]:
                 first=batch.source.account.file_row(int(each.rows[0])),
             )
             yield joined(where, CONSEQUENCES[each.cause])
+
+
+def _beyond_training(batch: Batch) -> Iterator[Note]:
+    """They are scored like the nearest values, but may be slips or another unit."""
+    model, data = batch.published.model, batch.scores.data
+    found = {each.name: beyond_training(model, each, data[each.name]) for each in model.inputs}
+    counts = [
+        nmsg(
+            "“{column}” in row {first:d}",
+            "“{column}” in {n} rows from row {first:d} on",
+            int(rows.sum()),
+            column=name,
+            first=batch.source.account.file_row(int(rows.argmax())),
+        )
+        for name, rows in sorted(found.items(), key=lambda each: -each[1].sum())
+        if rows.any()
+    ]
+    if counts:
+        text = msg(
+            "Some values lie beyond all that the model was built on. They are scored like the "
+            "nearest that it saw, so check them for slips: {columns:semicolons}.",
+            columns=tuple(counts[:MOST_NAMED]),
+        )
+        yield Note(text, Level.INFO)
 
 
 def _scored(batch: Batch) -> Flags:

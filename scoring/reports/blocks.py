@@ -102,6 +102,7 @@ class Figure:
     value: Text | float
     spec: str = ""
     explanation: Text | None = None
+    tone: Tone | None = None
 
 
 @dataclass(frozen=True)

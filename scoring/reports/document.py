@@ -9,6 +9,7 @@ from scoring.core.messages import Message, joined, msg, nmsg, some
 from scoring.models.fit import SumHead
 from scoring.project.card import scoring_model
 from scoring.project.population import population
+from scoring.project.publish import draft
 from scoring.project.recipe import Recipe
 from scoring.project.stages import Run
 from scoring.reports import (
@@ -85,12 +86,19 @@ def _summary(recipe: Recipe, run: Run, model: ScoringModel, verdict: Report) -> 
         *([Note(policy.headline)] if policy.headline else []),
         *policy.blocks,
         *([scorecard.spread_chart(model, MOST_CHARTED)] if isinstance(model.head, SumHead) else []),
-        Note(_written()),
+        Note(joined(_written(), _fingerprint(recipe, run))),
     ]
 
 
 def _written() -> Message:
     return msg("Written on {day} with Baremo {version}.", day=date.today(), version=version())
+
+
+def _fingerprint(recipe: Recipe, run: Run) -> Message:
+    return msg(
+        "Published as it is described here, the model has the fingerprint {fingerprint}.",
+        fingerprint=run(draft(recipe)).fingerprint,
+    )
 
 
 def _basis(recipe: Recipe, run: Run, model: ScoringModel) -> Message:

@@ -159,7 +159,9 @@ def _remarks(loans: Population, parts: Split, parted: Samples, plan: Sampling) -
         )
     if groups.repeats:
         yield msg(
-            "{rows} repeated rows stay with their copies, in one sample.", rows=groups.repeats
+            "{rows} rows describe the same applicant as some other row, and stay with it in one "
+            "sample.",
+            rows=groups.repeats,
         )
     if groups.look_alikes:
         yield msg(

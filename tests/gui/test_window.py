@@ -160,6 +160,8 @@ def test_leaving_asks_before_it_stops_an_export(analyst, tmp_path, leave):
     (job,) = analyst.session.workers.precious
     leave(analyst.window)
     assert "still at work (Exporting)" in analyst.reads()
+    analyst.click("Let it finish", wait=False)
+    leave(analyst.window)
     analyst.session.trained()
     analyst.click("Stop it", wait=False)
     analyst.click("Cancel", wait=False)

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from datetime import date
+from functools import partial
+from typing import Self
 
 from gui.exporting import save_report
 from gui.language import localiser, tr
@@ -16,8 +18,8 @@ from gui.widgets.basic import button, column, label, row
 from gui.widgets.notice import Notice
 from scoring.card.applicant import Assessment, assess
 from scoring.card.policy import Decision
-from scoring.core.messages import msg
-from scoring.project.decision_log import Ruling, latest_officer
+from scoring.core.messages import joined, msg
+from scoring.project.decision_log import Ruling, is_override, latest_officer
 from scoring.project.published import Published
 from scoring.project.recipe import Recipe
 from scoring.project.stages import Run, Step
@@ -57,6 +59,12 @@ class ApplicantPage(Page[Result]):
             self.top.addWidget(each)
         self._offer(None)
         self.refreshed.connect(self._withdraw)
+
+    def start(self) -> None:
+        self.form.applicant.setFocus()
+
+    def take_over(self, earlier: Self) -> None:
+        self.form.take_over(earlier.form)
 
     def job(self, recipe: Recipe) -> Callable[[Run], Result]:
         model, typed, words = model_of(self.session), self.form.typed, localiser()
@@ -102,24 +110,28 @@ class ApplicantPage(Page[Result]):
         print_report(self, self._page(published, assessment))
 
     def _save_page(self, published: Published, assessment: Assessment) -> None:
-        save_report(self.session, self, self._page(published, assessment))
+        page = self._page(published, assessment)
+        name = f"{tr(page.title)} {self.form.applicant.text()}".strip()
+        save_report(self.session, self, page, name=name)
 
     def _rule(self, published: Published, assessment: Assessment) -> None:
         def ask(officer: str) -> None:
             proposed = Ruling(self.form.applicant.text(), officer, assessment.decision)
-            RecordDialog(self.session, self, published, assessment, proposed, self._confirm).open()
+            done = partial(self._confirm, assessment)
+            RecordDialog(self.session, self, published, assessment, proposed, done).open()
 
         self.session.run(self, lambda _: latest_officer(), ask)
 
-    def _confirm(self, number: int, ruling: Ruling) -> None:
+    def _confirm(self, assessment: Assessment, number: int, ruling: Ruling) -> None:
         self.form.applicant.setText(ruling.applicant)
-        self._recorded.say(
-            msg(
-                "Recorded as number {number:d}: {decision}.",
-                number=number,
-                decision=DECISIONS[ruling.decision],
-            )
+        said = msg(
+            "Recorded as number {number:d}: {decision}.",
+            number=number,
+            decision=DECISIONS[ruling.decision],
         )
+        if is_override(assessment.decision, ruling.decision):
+            said = joined(said, msg("It overrides the model."))
+        self._recorded.say(said)
 
 
 PAGE = ApplicantPage

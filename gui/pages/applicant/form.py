@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 from gui.language import literal, localiser, rich, tr
 from gui.widgets.basic import STRETCH, clear, column, label, panel, scrolling
 from gui.widgets.form import ChoiceBox
-from scoring.card.applicant import codes_of, is_list
+from scoring.card.applicant import codes_of, completed, is_list
 from scoring.card.model import Input, ScoringModel
 from scoring.core.messages import Text, joined, msg
 from scoring.reports.applicant.explanation import range_hint
@@ -31,7 +31,9 @@ class ApplicantForm(QFrame):
         super().__init__()
         self.setFixedWidth(WIDTH)
         self._asked: object = None
+        self._format = localiser().decimal_mark, localiser().date_pattern
         self._boxes: dict[str, QLineEdit] = {}
+        self._earlier: dict[str, str] = {}
         self.applicant = QLineEdit(placeholderText=tr(msg("Applicant's name or number")))
         self.applicant.setAccessibleName(self.applicant.placeholderText())
         self.unknown = QCheckBox(literal(msg("The empty fields are unknown")))
@@ -46,7 +48,14 @@ class ApplicantForm(QFrame):
 
     @property
     def typed(self) -> dict[str, str]:
-        return {name: box.text() for name, box in self._boxes.items()}
+        return {name: box.text() for name, box in self._boxes.items()} or self._earlier
+
+    def take_over(self, earlier: "ApplicantForm") -> None:
+        """Under another number format, `1.500` would be another number, so that is typed anew."""
+        self.applicant.setText(earlier.applicant.text())
+        if earlier._format == self._format:
+            self._earlier = earlier.typed
+            self.unknown.setChecked(earlier.unknown.isChecked())
 
     def ask_for(self, model: ScoringModel) -> None:
         """What was typed outlasts a change of the model."""
@@ -100,6 +109,7 @@ def _list(wanted: Input, codes: tuple[float, ...]) -> tuple[QWidget, QLineEdit]:
     completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
     completer.setFilterMode(Qt.MatchFlag.MatchContains)
     box.setPlaceholderText(tr(msg("Choose")))
+    box.editingFinished.connect(lambda: box.setText(completed(box.text(), wanted.categories)))
     choices.activated.connect(lambda _: box.setCursorPosition(0))
     return choices, box
 

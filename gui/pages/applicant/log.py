@@ -61,6 +61,8 @@ class RecordDialog(Dialog):
             self.body.addLayout(column(label(name), control, spacing=2))
         self._notice = Notice()
         self.body.addWidget(self._notice)
+        empty = (box for box in (self._applicant, self._officer) if not box.text())
+        next(empty, self._decision).setFocus()
 
     def accept(self) -> None:
         published, assessment, words = self._published, self._assessment, localiser()

@@ -42,7 +42,7 @@ class DataPage(Page[Result]):
     def job(self, recipe: Recipe) -> Callable[[Run], Result]:
         def work(run: Run) -> Result:
             result = run(prepared(recipe))
-            return result, overview(recipe, run), preparation(result)
+            return result, overview(recipe, run), preparation(recipe, result)
 
         return work
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Self
 
 from PySide6.QtCore import QDate, QSignalBlocker
 from PySide6.QtWidgets import QDateEdit
@@ -78,6 +78,9 @@ class MonitorPage(Page[tuple[Monitoring, Report]]):
         title = msg("Recent applicants")
         choose_feed(self.session, self, title, monitor_options, self._take_applicants)
 
+    def take_over(self, earlier: Self) -> None:
+        self.check = earlier.check
+
     def job(self, recipe: Recipe) -> Callable[[Run], tuple[Monitoring, Report]]:
         model, check = model_of(self.session), self.check
         for each in (self._save, self._recalibrate):
@@ -105,16 +108,16 @@ class MonitorPage(Page[tuple[Monitoring, Report]]):
     def _offer_files(self, form: Form) -> None:
         def status(words: Callable[[Check], Text]) -> None:
             line = label("", "muted")
-            form.add(line, show=lambda check: line.setText(tr(words(check))))
+            form.add(line, when=chosen, show=lambda check: line.setText(tr(words(check))))
 
         def chosen(check: Check) -> object:
             return check.applicants
 
-        form.heading(msg("Recent applicants"))
-        status(lambda c: c.applicants.source.name if c.applicants else msg("One to a row."))
+        form.heading(msg("Recent applicants"), when=chosen)
+        status(lambda c: c.applicants.source.name if c.applicants else "")
         form.button(msg("Another file"), self.start, when=chosen)
         form.button(msg("Match the columns"), self._match, when=chosen)
-        form.heading(msg("Outcomes"))
+        form.heading(msg("Outcomes"), when=chosen)
         status(_outcome_status)
         form.button(msg("File of older loans"), self._choose_loans, when=chosen)
         form.button(msg("Column of outcomes"), self._choose_outcome, when=chosen)
@@ -174,6 +177,8 @@ class MonitorPage(Page[tuple[Monitoring, Report]]):
         if applicants := self.check.applicants:
             history = feed.history or applicants.history
             self._take(published, applicants, replace(feed, history=history))
+            if not (history or self.check.plan.target):
+                self._choose_outcome()
 
     def _choose_loans(self) -> None:
         title = msg("File of older loans")
@@ -214,9 +219,7 @@ class MonitorPage(Page[tuple[Monitoring, Report]]):
 
     def _save_report(self) -> None:
         if self._shown:
-            feeds = (feed for feed in (self.check.applicants, self.check.loans) if feed)
-            inputs = [path for feed in feeds for path in feed.paths]
-            save_report(self.session, self, self._shown[1], inputs)
+            save_report(self.session, self, self._shown[1])
 
     def _new_version(self) -> None:
         if self._shown:
@@ -230,6 +233,8 @@ def _outcome_status(check: Check) -> Text:
         return msg("“{column}” in “{file}”.", column=target.column, file=past.source.name)
     if past and past.history:
         return msg("From the history in “{file}”.", file=past.history.name)
+    if check.loans:
+        return msg("Say where “{file}” has them.", file=check.loans.source.name)
     return msg("Optional: how older loans turned out.")
 
 

@@ -12,6 +12,7 @@ from gui.widgets.form import ChoiceBox
 from gui.widgets.notice import Notice
 from scoring.core.messages import msg
 from scoring.data.dataset import Dataset
+from scoring.population.guess import likely_target, plain_meaning
 from scoring.population.outcome import Outcome
 from scoring.population.plan import FlagTarget
 from scoring.population.values import value_key, values_of
@@ -42,7 +43,7 @@ class OutcomeDialog(Dialog):
         )
         self._column.setAccessibleName(tr(msg("Column of outcomes")))
         known = loans.find(target.column) if target else None
-        self._column.choose(None if known is None else known.name)
+        self._column.choose(likely_target(loans) if known is None else known.name)
         self._column.currentIndexChanged.connect(self._load)
         self._grid, self._notice = QGridLayout(), Notice()
         lead = msg("Use the same meaning of bad as the model was built with.")
@@ -82,7 +83,7 @@ class OutcomeDialog(Dialog):
             box = self._meanings[text] = ChoiceBox(MEANINGS)
             box.setAccessibleName(text)
             # Another column may well write its 0 and 1 the other way round.
-            box.choose(earlier.get(value_key(text), Outcome.BLANK) if same else Outcome.BLANK)
+            box.choose((earlier if same else {}).get(value_key(text), plain_meaning(text)))
             box.currentIndexChanged.connect(self._check)
             self._grid.addWidget(label(text), line, 0)
             self._grid.addWidget(box, line, 1)

@@ -71,4 +71,5 @@ def ask_for_source(
 ) -> None:
     """The same wizard for any other table. Without a path, it first asks for a file."""
     if path := path or pick_to_open(parent, title, DATA_FILES):
+        session.also_read.add(path)
         ImportWizard(session, parent, title, path, options, done).open()

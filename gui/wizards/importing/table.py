@@ -71,7 +71,10 @@ class TablePage(WizardPage):
             self.left_out.show_table(table := reading.left_out_table(source))
             self.tabs.addTab(self.left_out, literal(table.title))
         said = list(reading.warnings(source, MOST_WARNINGS))
-        if protected := reading.protected_note(source.table.columns):
+        # Where a model says what it needs, the table is only to be scored.
+        if source.options.needed is None and (
+            protected := reading.protected_note(source.table.columns)
+        ):
             said.append(protected)
         if self._caution:
             said.append(self._caution)

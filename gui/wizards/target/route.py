@@ -24,7 +24,7 @@ class RoutePage(WizardPage):
     def __init__(self, draft: Draft, likely: str | None) -> None:
         super().__init__(
             msg("Which loans are good, and which are bad?"),
-            msg("The model learns to tell them apart. Good is Y = 1, so a high score is good."),
+            msg("The model learns to tell them apart, and gives the good ones the higher scores."),
         )
         self._draft = draft
         current = draft.session.recipe.target

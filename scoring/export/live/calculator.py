@@ -5,6 +5,7 @@ from datetime import timedelta
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Protection, Side
 from openpyxl.worksheet.datavalidation import DataValidation
 
+from scoring.card.applicant import codes_of
 from scoring.card.model import Input
 from scoring.card.reasons import MOST_REASONS, NOISE
 from scoring.core.messages import Text, msg
@@ -80,7 +81,9 @@ def _tiles(page: Page, working: Working, row: int) -> None:
 
 def _entry(page: Page, working: Working, row: int, column: Input) -> None:
     ruled(page.put(row, 1, column.name), wrap=True)
-    ruled(page.put(row, 3, _hint(column)), wrap=True).font = MUTED
+    ruled(
+        page.put(row, 3, _hint(column, codes_of(working.formulas.model, column))), wrap=True
+    ).font = MUTED
     page.fit(row, 1, column.name)
     cell = ruled(page.put(row, ENTRY, None))
     cell.fill, cell.border, cell.protection = SOFT_FILL, ENTRY_BOX, Protection(locked=False)
@@ -104,7 +107,7 @@ def _entry(page: Page, working: Working, row: int, column: Input) -> None:
     page.sheet.add_data_validation(check)
 
 
-def _hint(column: Input) -> Text:
+def _hint(column: Input, codes: tuple[float, ...]) -> Text:
     low, high = column.lowest, column.highest
     if column.kind.is_text:
         return msg("Choose from the list") if column.categories else ""
@@ -113,7 +116,8 @@ def _hint(column: Input) -> Text:
     if column.kind is Kind.DATE:
         first, last = (EPOCH + timedelta(days=day) for day in (low, high))
         return msg("Seen: {low} to {high}", low=first, high=last)
-    return msg("Seen: {low} to {high}", low=float(f"{low:.8g}"), high=float(f"{high:.8g}"))
+    seen = msg("Seen: {low} to {high}", low=float(f"{low:.8g}"), high=float(f"{high:.8g}"))
+    return msg("{seen}. Codes: {codes:semicolons}", seen=seen, codes=codes) if codes else seen
 
 
 def _variables(page: Page, working: Working, row: int) -> None:

@@ -1,6 +1,7 @@
 """A score, its decision and its reasons, in words for an officer and for the client."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date, timedelta
 
 from scoring.card.applicant import Assessment, is_list
@@ -11,8 +12,9 @@ from scoring.core.messages import Message, Text, joined, msg, nmsg
 from scoring.data.dataset import EPOCH, Kind
 from scoring.project.published import Published
 from scoring.reports.applicant.points import points_table, reasons_table
-from scoring.reports.applicant.words import CONSEQUENCES, NO_CUTOFF, identity
+from scoring.reports.applicant.words import CONSEQUENCES, DECISION_TONES, NO_CUTOFF, identity
 from scoring.reports.blocks import Block, Figure, KeyFigures, Level, Note, Report
+from scoring.reports.charts import Tone
 from scoring.reports.cutoff.rules import rule_text
 from scoring.reports.terms import (
     DECISIONS,
@@ -116,7 +118,10 @@ def _figures(assessment: Assessment) -> KeyFigures:
         figures.append(shown(msg("Grade"), assessment.grade, "", meaning))
     if policy.cutoff:
         meaning = msg("What the cut-off and the knock-out rules say.")
-        figures.append(shown(msg("Decision"), DECISIONS.get(assessment.decision, ""), "", meaning))
+        decision = shown(msg("Decision"), DECISIONS.get(assessment.decision, ""), "", meaning)
+        # A review's grey would look like a decision that is still to come.
+        tone = DECISION_TONES.get(assessment.decision)
+        figures.append(replace(decision, tone=None if tone is Tone.MUTED else tone))
     return KeyFigures(tuple(figures))
 
 
@@ -140,7 +145,7 @@ def _warnings(assessment: Assessment) -> Iterator[Note]:
 def _slips(assessment: Assessment) -> Iterator[Note]:
     for wanted in assessment.unfamiliar:
         if is_list(assessment.model, wanted):
-            remark = msg("“{name}” is not on the list, and counts as other.", name=wanted.name)
+            remark = msg("“{name}” is not on the list.", name=wanted.name)
         else:
             remark = msg(
                 "“{name}” is outside the range that the model was built on, {range}.",

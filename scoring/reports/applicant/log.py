@@ -23,12 +23,13 @@ Value = Text | float | date | None
 def log_table(entries: Sequence[Entry]) -> Table:
     titles = (
         *(msg("No."), msg("Date"), msg("Applicant"), msg("Officer"), msg("Score")),
-        *(msg("The model says"), msg("Decision"), msg("Reason or comment")),
+        *(msg("The model says"), msg("Decision"), msg("Override"), msg("Reason or comment")),
     )
     rows: list[list[Cell]] = [
         [
             *(each.number, each.recorded.date(), each.ruling.applicant, each.ruling.officer),
             *(each.score, DECISIONS[each.model_decision], DECISIONS[each.ruling.decision]),
+            msg("Yes") if is_override(each.model_decision, each.ruling.decision) else None,
             each.ruling.comment,
         ]
         for each in entries

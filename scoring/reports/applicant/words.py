@@ -27,7 +27,7 @@ def identity(published: Published) -> Message:
     model = published.model
     if published.version == DRAFT:
         line = msg(
-            "{name}, not yet published. Fingerprint {fingerprint}.",
+            "{name}, as it stands in the project. Fingerprint {fingerprint}.",
             name=model.name or msg("Model"),
             fingerprint=published.fingerprint,
         )

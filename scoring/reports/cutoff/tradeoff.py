@@ -3,7 +3,7 @@
 import numpy as np
 
 from scoring.card.policy import Cutoff, Decision
-from scoring.core.messages import Message, msg
+from scoring.core.messages import Message, joined, msg
 from scoring.evaluation.ledger import Ledger
 from scoring.evaluation.plan import Pricing
 from scoring.project.cutoff import Study
@@ -62,7 +62,7 @@ def headline(ledger: Ledger, cutoff: Cutoff) -> Message:
     )
 
 
-def standing(known: Evidence, cutoff: Cutoff) -> Note:
+def standing(known: Evidence, ledger: Ledger, cutoff: Cutoff) -> Note:
     """Whether the cut-off on show is the one that decides loans."""
     in_force = known.policy.cutoff
     if in_force == cutoff:
@@ -79,6 +79,10 @@ def standing(known: Evidence, cutoff: Cutoff) -> Note:
         suggestion = msg(
             "Only a suggestion, where KS peaks in training. No decisions until you confirm one."
         )
+        pricing = known.recipe.validation.pricing
+        if ledger.decided(cutoff)[Decision.APPROVE].profit(pricing) < ledger.all.profit(pricing):
+            costly = msg("At this margin and loss, approving everyone would earn more.")
+            return Note(joined(suggestion, costly), Level.WARNING)
         return Note(suggestion, Level.INFO)
     return Note(UNCONFIRMED, Level.INFO)
 

@@ -99,7 +99,10 @@ def trial(
         tried,
         study.amounts.column,
         today,
-        (tradeoff.standing(known, cutoff), *broken_rules(study, recipe.policy.knock_outs)),
+        (
+            tradeoff.standing(known, study.ledger, cutoff),
+            *broken_rules(study, recipe.policy.knock_outs),
+        ),
         tradeoff.tradeoff_chart(study, cutoff),
         decisions_table(study, cutoff),
         (

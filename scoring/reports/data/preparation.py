@@ -7,6 +7,7 @@ from scoring.core.messages import Message, Text, msg, some
 from scoring.data.dataset import Role
 from scoring.data.plan import DataPlan
 from scoring.data.roles import USED
+from scoring.population.plan import HistoryTarget
 from scoring.project.data import Prepared, prepared, profiles
 from scoring.project.recipe import Recipe
 from scoring.project.stages import Run
@@ -36,7 +37,7 @@ def section(recipe: Recipe, run: Run) -> Report:
         for role in Role
         if role not in (Role.VARIABLE, Role.PROTECTED) and (columns := result.data.with_role(role))
     ]
-    blocks = [*_steps(result), *(Note(note.text) for note in notes)]
+    blocks = [*_steps(recipe, result), *(Note(note.text) for note in notes)]
     if roles:
         blocks.append(Note(msg("Columns with a role. {roles:semicolons}.", roles=tuple(roles))))
     if len(result.data.columns) <= MOST_COLUMNS_PRINTED:
@@ -44,9 +45,9 @@ def section(recipe: Recipe, run: Run) -> Report:
     return Report(msg("Data"), size_sentence(result.data, result.unfiltered.rows), tuple(blocks))
 
 
-def preparation(result: Prepared) -> Report:
+def preparation(recipe: Recipe, result: Prepared) -> Report:
     """For the page: the steps, and then how each file was read."""
-    blocks = list(_steps(result))
+    blocks = list(_steps(recipe, result))
     for source in (*result.plan.sources, *(each.source for each in result.plan.joins)):
         if account := account_blocks(source):
             blocks.append(Report(msg("How “{name}” was read", name=source.name), None, account))
@@ -92,7 +93,7 @@ def rows_table(plan: DataPlan, unmatched: tuple[int, ...], filtered: tuple[int, 
     return Table(msg("Rows kept"), fields, lines, strong=frozenset({len(lines) - 1}))
 
 
-def _steps(result: Prepared) -> Iterator[Block]:
+def _steps(recipe: Recipe, result: Prepared) -> Iterator[Block]:
     plan = result.plan
     if any(source.simulated for source in plan.sources):
         yield Note(msg("The data is simulated: it describes no real client."))
@@ -100,6 +101,8 @@ def _steps(result: Prepared) -> Iterator[Block]:
     uses += [
         (each.source, msg("Joined on {keys}", keys=keys_text(each.rule))) for each in plan.joins
     ]
+    if isinstance(recipe.target, HistoryTarget) and recipe.target.source:
+        uses.append((recipe.target.source, msg("Repayment history")))
     yield Table(
         msg("Files"),
         (

@@ -61,6 +61,10 @@ def vintage_chart(vintages: Vintages, definition: Definition, dated: bool) -> Ch
         Axis(msg("Cumulative bad rate"), ".0%", limits=(0, 1.2 * highest)),
         (*curves, Line(msg("All cohorts"), ages, overall, Tone.NEUTRAL, width=3), *window),
         wide=True,
+        caption=msg(
+            "Of all the loans of a cohort. The target's bad rate is of good and bad loans alone, "
+            "so it is usually higher."
+        ),
     )
 
 

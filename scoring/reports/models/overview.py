@@ -73,7 +73,7 @@ def headline(standing: Standing) -> Message:
         return msg("“{name}” is waiting to be trained.", name=name)
     figures = standing.figures[standing.judged_on]
     return msg(
-        "“{name}” tells goods from bads with an AUC of {auc:.3f} and a KS of {ks:.0f} {where}.",
+        "“{name}” reaches an AUC of {auc:.3f} and a KS of {ks:.0f} {where}.",
         name=name,
         auc=figures.auc,
         ks=100 * figures.ks,

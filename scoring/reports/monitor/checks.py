@@ -27,7 +27,11 @@ def checks_table(found: Monitoring) -> Table:
         (
             msg("Are the variables close enough to before?"),
             not upset,
-            msg("{moved} of {total} have moved far", moved=len(upset), total=len(drift.variables)),
+            msg(
+                "{moved} of {total} have moved far enough to upset the scores",
+                moved=len(upset),
+                total=len(drift.variables),
+            ),
         ),
         (msg("Does it still separate goods from bads?"), None, ""),
         (msg("Are there as many bads as it expects?"), None, ""),
@@ -41,7 +45,7 @@ def checks_table(found: Monitoring) -> Table:
         checks[2] = checks[2][0], not tested.ranks_worse, evidence
     if tested and tested.can_judge_level:
         evidence = msg(
-            "{bads} against {expected:.1f}; p-value {p:p}",
+            "{bads} against {expected:.0f}; p-value {p:p}",
             bads=tested.performance.bads,
             expected=tested.expected_bads,
             p=tested.p_value,

@@ -8,7 +8,17 @@ from scoring.evaluation.performance import Part
 from scoring.project.monitor import Monitoring
 from scoring.reports.blocks import Cell, Field, Number, Report, Table
 from scoring.reports.charts import Axis, Chart, Line, Points, Tone
-from scoring.reports.terms import AUC, BAD_RATE, GINI, KS, LOANS, P_VALUE, PREDICTED, score_ranges
+from scoring.reports.terms import (
+    AUC,
+    BAD_RATE,
+    GINI,
+    KS,
+    LOANS,
+    P_VALUE,
+    PREDICTED,
+    score_ranges,
+    titled,
+)
 
 
 def outcomes_section(found: Monitoring) -> Report | None:
@@ -56,7 +66,7 @@ def _separation(found: Monitoring, tested: Backtest) -> Table:
     )
     fields = (
         Field(msg("Measure")),
-        Field(msg("Development")),
+        Field(titled(msg("When built"), then.part)),
         Field(msg("Expected of these loans"), explanation=expected),
         Field(msg("Now")),
     )

@@ -148,7 +148,7 @@ def _trend(view: View) -> Chart:
         Axis("PSI", ".2f", limits=(0, 1.1 * max(limits + indices, default=NOTICEABLE))),
         (
             Line("PSI", places, indices, Tone.GOOD, dots=True),
-            Line(msg("Limit of a shift"), places, limits, Tone.BAD, dashed=True),
+            Line(msg("Where some shift begins"), places, limits, Tone.BAD, dashed=True),
         ),
         wide=True,
     )

@@ -25,6 +25,7 @@ OUTCOME_NAMES = {
     Outcome.BAD: msg("Bad"),
     Outcome.GOOD: msg("Good"),
 }
+VANISHED_REPAID = msg("A loan that drops out in good standing was repaid")
 MANY_INDETERMINATE = 0.2
 MANY_CUT_SHORT = 0.1
 
@@ -96,11 +97,14 @@ def class_figures(counts: Counts, exclusions: Exclusions = ()) -> KeyFigures:
     )
 
 
-def class_warnings(counts: Counts, definition: Definition | None = None) -> list[Note]:
-    return [Note(text, Level.WARNING) for text in _warnings(counts, definition)]
+def class_warnings(
+    counts: Counts, definition: Definition | None = None, option: Text = VANISHED_REPAID
+) -> list[Note]:
+    """`option` is what the reader knows `vanished_repaid` by."""
+    return [Note(text, Level.WARNING) for text in _warnings(counts, definition, option)]
 
 
-def _warnings(counts: Counts, definition: Definition | None) -> Iterator[Message]:
+def _warnings(counts: Counts, definition: Definition | None, option: Text) -> Iterator[Message]:
     goods, bads = counts[Outcome.GOOD], counts[Outcome.BAD]
     if bads > goods > 0 and definition is None:
         yield msg(
@@ -117,12 +121,13 @@ def _warnings(counts: Counts, definition: Definition | None) -> Iterator[Message
     if definition and not definition.vanished_repaid and short > MANY_CUT_SHORT * (goods + bads):
         yield nmsg(
             "{n} loan drops out of the history with nothing to say that it ended. If repaid "
-            "loans simply stop appearing, the bad rate is too high until you say so in the "
-            "definition, or with --vanished-repaid.",
+            "loans simply stop appearing, the bad rate is too high until you choose "
+            "“{option}”.",
             "{n} loans drop out of the history with nothing to say that they ended. If repaid "
-            "loans simply stop appearing, the bad rate is too high until you say so in the "
-            "definition, or with --vanished-repaid.",
+            "loans simply stop appearing, the bad rate is too high until you choose "
+            "“{option}”.",
             short,
+            option=option,
         )
 
 

@@ -73,6 +73,20 @@ def findings(checks: tuple[Check, ...]) -> list[Message]:
     return said
 
 
+def reservation(checks: tuple[Check, ...]) -> Message | None:
+    """What whoever publishes the model should know: how many checks it fails, and the gravest."""
+    flagged = [check for check in checks if check.result is Result.FLAGGED]
+    if not flagged:
+        return None
+    gravest = max(flagged, key=lambda check: check.topic is Topic.SEPARATION)
+    count = nmsg(
+        "{n} check on the Validation page needs attention.",
+        "{n} checks on the Validation page need attention.",
+        len(flagged),
+    )
+    return joined(count, _finding(gravest))
+
+
 def _telling_apart(spec: str, check: Check) -> str:
     """With a digit more, where a figure beyond its limit would be rounded to the limit."""
     if check.result is Result.PASSED or format(check.value, spec) != format(check.limit, spec):

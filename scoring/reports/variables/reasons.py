@@ -1,5 +1,6 @@
 """Why a column is in the model, or is not."""
 
+import math
 from dataclasses import replace
 
 from scoring.core.messages import Message, cmsg, joined, msg, nmsg
@@ -38,7 +39,7 @@ def reason(verdict: Verdict) -> Message:
 def _reason(why: Reason, value: float, other: str) -> Message:
     match why:
         case Reason.CHOSEN:
-            return msg("It improves the model.")
+            return msg("It passed every screen, and the search kept it.")
         case Reason.FORCED_IN:
             return msg("Put in by the analyst.")
         case Reason.FORCED_OUT:
@@ -88,7 +89,8 @@ def _reason(why: Reason, value: float, other: str) -> Message:
         case Reason.ONE_BIN:
             return msg("No split into bins of enough size separates goods from bads beyond chance.")
         case Reason.WEAK:
-            return msg("Too weak: its IV is {iv:.4f}.", iv=value)
+            # Rounded down, or it might read as the very limit that it falls short of.
+            return msg("Too weak: its IV is {iv:.4f}.", iv=math.floor(value * 1e4) / 1e4)
         case Reason.NOISE:
             return msg(
                 "Among so many candidates, chance can explain its result (p-value {p:p}).", p=value

@@ -101,7 +101,7 @@ def moves_table(selection: Selection) -> Table:
         Field(cmsg("stepwise", "Move")),
         Field(msg("χ²"), ".1f", msg("Twice what the variable adds to the log-likelihood.")),
         Field(
-            msg("d.f."),
+            msg("df"),
             "d",
             msg("Degrees of freedom: its bins less one, or its grouped categories less one."),
         ),
@@ -122,7 +122,10 @@ def moves_table(selection: Selection) -> Table:
         )
         for step, each in enumerate(selection.moves, 1)
     ]
-    return Table(msg("Steps of the search"), heads, rows)
+    caption = msg(
+        "Categories were grouped by their risk, so here each of them counts as a degree of freedom."
+    )
+    return Table(msg("Steps of the search"), heads, rows, caption=caption)
 
 
 def moves_chart(selection: Selection) -> Chart:

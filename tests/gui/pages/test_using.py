@@ -15,6 +15,7 @@ from scoring.card.model import Input
 from scoring.card.policy import Cutoff, Decision
 from scoring.card.scores import score
 from scoring.core.localiser import Localiser
+from scoring.core.settings import Settings, save_settings
 from scoring.data.dataset import Dataset, Kind
 from scoring.data.join_rule import Brought, JoinRule, Key
 from scoring.export.rows import write_rows
@@ -22,8 +23,9 @@ from scoring.project.cutoff import confirming
 from scoring.project.decision_log import entries
 from scoring.project.example import example_recipe
 from scoring.project.file import open_file, save_published
-from scoring.project.recipe import Recipe
+from scoring.project.recipe import Recipe, with_value
 from scoring.project.stages import Run, Step
+from scoring.project.status import Status
 from scoring.reports.applicant import explanation
 from tests.scoring.card.small import (
     BEST,
@@ -105,7 +107,7 @@ def test_an_override_is_recorded_only_with_its_reason_and_reaches_excel(officer,
     assert entries() == []
     officer.find("Reason or comment", QLineEdit).setText("Papers do not match")
     officer.click("Record")
-    assert "Recorded as number 1: Decline." in officer.reads()
+    assert "Recorded as number 1: Decline. It overrides the model." in officer.reads()
     officer.click("Decision log")
     officer.files.append(tmp_path / "log.xlsx")
     officer.click("Export to Excel")
@@ -167,17 +169,73 @@ def test_a_batch_is_matched_scored_and_saved_but_never_over_its_input(officer, t
     assert not (tmp_path / "late.csv").exists()
 
 
+def test_a_scored_workbook_speaks_the_officers_language_and_spares_its_input(officer, tmp_path):
+    save_settings(Settings("es", "es_PE"))
+    officer.window.apply_settings()
+    officer.go_to(Step.BATCH)
+    choose_file(officer, source := tmp_path / "in.xlsx", applicants({}, {"age": 200}))
+    assert "“age” en la fila 3." in officer.reads()
+    officer.files += [tmp_path / "out.xlsx", source]
+    officer.click("Save the scored file")
+    header, row, _ = openpyxl.load_workbook(tmp_path / "out.xlsx").active.values
+    line = dict(zip(header, row, strict=True))
+    assert (line["Puntaje"], line["Decisión"]) == (677, "Aprobar")
+    officer.click("Save the table for Excel")
+    assert "se perdería" in officer.reads()
+
+
+def test_the_start_of_a_category_is_completed_on_leaving_its_box(officer):
+    type_in(officer, **(BEST | {"home": "RE"}))
+    QTest.keyClick(officer.find("home").lineEdit(), Qt.Key.Key_Return)
+    assert officer.page.form.typed["home"] == "rent"
+
+
+def test_a_change_of_theme_keeps_the_form_and_the_files(officer, tmp_path):
+    for step in (Step.BATCH, Step.MONITOR):
+        officer.go_to(step)
+        choose_file(officer, tmp_path / "in.csv", simulated(400, 1))
+    verdict = officer.page.headline.text()
+    officer.go_to(Step.APPLICANT)
+    type_in(officer, **BEST)
+    save_settings(Settings(theme="dark"))
+    officer.window.apply_settings()
+    officer.wait()
+    assert "Approve: the score of 677" in officer.reads()
+    assert officer.go_to(Step.BATCH).headline.text().startswith("All 400 rows")
+    assert officer.go_to(Step.MONITOR).headline.text() == verdict
+
+    # A number that was typed with one decimal mark is not read with another.
+    save_settings(Settings(region="es_CO"))
+    officer.window.apply_settings()
+    assert set(officer.go_to(Step.APPLICANT).form.typed.values()) == {""}
+
+
+def test_a_model_that_hardly_separates_is_marked_and_published_with_a_warning(user):
+    recipe = with_value(example_recipe(2500), "validation.limits.lowest_auc", 0.95)
+    user.load(confirming(recipe, Run(), Cutoff(500, 500)))
+    assert user.window.workspace.rail.statuses[Step.VALIDATION] is Status.PROBLEM
+    publish(user.session, user.window)
+    user.wait()
+    assert "below the limit of 0.95" in user.reads()
+
+
+def test_a_project_is_never_saved_over_a_published_model(user, tmp_path):
+    save_published(path := tmp_path / "small.baremo", PUBLISHED)
+    user.load(example_recipe(800))
+    user.files.append(path)
+    user.click("Save")
+    assert "is a published model" in user.reads()
+    assert open_file(path).fingerprint == PUBLISHED.fingerprint
+
+
 def test_monitoring_with_outcomes_leads_to_a_recalibrated_version(officer, tmp_path):
     page = officer.go_to(Step.MONITOR)
     choose_file(officer, tmp_path / "new.csv", Dataset(simulated(500, 1).columns[:5]))
     assert page.headline.text().startswith("Keep, on stability alone")
     loans = renamed(simulated(3000, 2, odds=0.5), "outcome", "estado")
     choose_file(officer, tmp_path / "old.csv", loans, "File of older loans")
-    officer.click("Column of outcomes")
-    officer.find("Column of outcomes", QComboBox).choose("estado")
-    officer.wait()
-    for value in ("good", "bad"):
-        officer.find(value, QComboBox).setCurrentText(value.title())
+    assert officer.find("Column of outcomes", QComboBox).value == "estado"
+    assert officer.find("bad", QComboBox).currentText() == "Bad"
     officer.click("OK")
     assert page.headline.text().startswith("Recalibrate:")
 
@@ -195,7 +253,7 @@ def test_monitoring_with_outcomes_leads_to_a_recalibrated_version(officer, tmp_p
 def test_a_project_scores_at_once_and_is_published_after_its_cutoff(user, tmp_path):
     user.load(recipe := example_recipe(2500))
     user.go_to(Step.APPLICANT)
-    assert "not yet published" in user.reads()
+    assert "as it stands in the project" in user.reads()
     draft = user.reads()
     publish(user.session, user.window)
     user.wait()

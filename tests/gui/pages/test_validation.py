@@ -109,6 +109,13 @@ def test_dragging_is_a_trial_until_it_is_confirmed(user, page):
     assert "Only a suggestion" in user.reads()
 
 
+def test_a_suggestion_that_earns_less_than_approving_everyone_says_so(user, page):
+    assert "approving everyone" not in user.reads()
+    user.session.set("validation.pricing.margin", 1.0, "margin")
+    user.wait()
+    assert "approving everyone would earn more" in user.reads()
+
+
 def test_a_new_scale_asks_for_the_cut_off_again(user, page):
     type_in(user, "Approve from", 520)
     user.click("Confirm this cut-off")

@@ -3,7 +3,7 @@ from datetime import date
 
 import pytest
 
-from scoring.card.applicant import assess
+from scoring.card.applicant import assess, completed
 from scoring.card.model import Input
 from scoring.card.policy import Decision, KnockOut
 from scoring.core.localiser import ENGLISH, Localiser
@@ -118,3 +118,20 @@ def test_a_long_explanation_is_shortened_and_still_adds_up():
     *parts, total = (row[2] for row in table.rows)
     assert len(table.rows) < 30
     assert sum(parts) == total == 550 + sum(range(-20, 40))
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("valle", "Valle Alto"),
+        ("sin garantia", "Sin garantía"),
+        ("casa", "casa"),
+        ("Sin", "Sin"),
+        ("Alto", "Alto"),
+        ("1", "1"),
+        ("", ""),
+    ],
+)
+def test_only_the_unmistakable_start_of_a_category_is_completed(typed, meant):
+    listed = ("Valle Alto", "Sin garantía", "Sin garantía real", "Casa", "Casa propia", "10")
+    assert completed(typed, listed) == meant

@@ -225,7 +225,7 @@ def test_a_handful_of_bads_is_refused_in_words(kind):
 def test_its_section_of_the_document_reads_in_spanish(kind):
     recipe, run, _ = trained(kind)
     report, spanish = section(recipe, run), Localiser("es", "es_CO")
-    assert "“mine” distingue buenos de malos" in spanish.text(report.headline)
+    assert "“mine” obtiene un AUC de" in spanish.text(report.headline)
     for block in report.walk():
         if isinstance(block, Note):
             assert spanish.text(block.text) != Localiser().text(block.text)

@@ -77,3 +77,7 @@ def test_the_example_s_outcome_is_proposed():
 def test_the_target_of_a_public_file_is_proposed(public_data, name, target):
     source = read_source(public_data / "credit" / name, ReadOptions(needed=()))
     assert likely_target(source.table) == target
+
+
+def test_a_yes_or_no_column_is_not_proposed_for_that_alone():
+    assert likely_target(dataset(income=[1, 2, 3], FLAG_OWN_CAR=[0, 1, 0], age=[4, 5, 6])) is None
