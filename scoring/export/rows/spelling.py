@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from scoring.data.dataset import Column, Dataset, Kind
 
 BLOCK_CELLS = 200_000
 """Small enough that a worker never keeps the interpreter from the window for long."""
+FEWEST_ROWS = 600
+"""Spelt at once however wide the table is, since each column has a cost of its own."""
 _HUNDREDTHS = [f".{each:02}".rstrip("0").rstrip(".") for each in range(100)]
 
 
@@ -51,10 +54,13 @@ class Speller:
 
     def blocks(self, rows: range) -> Iterator[tuple[int, Iterator[tuple[str, ...]]]]:
         """Each block's first row, and its rows of cells."""
-        for start in rows[:: self._block]:
-            part = slice(start, min(start + self._block, rows.stop))
+        stride = max(self._block, FEWEST_ROWS)
+        for start in rows[::stride]:
+            part = slice(start, min(start + stride, rows.stop))
             columns = [self._cells(column, part) for column in self._data.columns]
-            yield start, zip(*columns, strict=True)
+            lines = zip(*columns, strict=True)
+            for first in range(start, part.stop, self._block):
+                yield first, islice(lines, self._block)
 
     def _cells(self, column: Column, part: slice) -> list[str]:
         spell, values = self._spelling, column.values[part]

@@ -110,10 +110,10 @@ def test_dragging_is_a_trial_until_it_is_confirmed(user, page):
 
 
 def test_a_suggestion_that_earns_less_than_approving_everyone_says_so(user, page):
-    assert "approving everyone" not in user.reads()
-    user.session.set("validation.pricing.margin", 1.0, "margin")
-    user.wait()
-    assert "approving everyone would earn more" in user.reads()
+    for margin, warned in ((0.02, False), (1.0, True)):
+        user.session.set("validation.pricing.margin", margin, "margin")
+        user.wait()
+        assert ("approving everyone would earn more" in user.reads()) == warned
 
 
 def test_a_new_scale_asks_for_the_cut_off_again(user, page):

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from scoring.core.errors import UserError
 from scoring.core.progress import Cancelled, Progress
 from scoring.data.dataset import Dataset, Unreadable
+from scoring.data.reading import read_source
 from scoring.export.rows import spelling, workbook, write_rows
 from tests.support import column, dataset, require
 
@@ -136,3 +137,12 @@ def test_another_extension_is_refused(tmp_path):
 )
 def test_a_number_is_spelt_as_python_spells_it(numbers):
     assert spelling.digits(np.array(numbers)) == [repr(n).removesuffix(".0") for n in numbers]
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])
+def test_rows_keep_their_order_when_they_are_spelt_ahead(tmp_path, monkeypatch, name):
+    monkeypatch.setattr(spelling, "BLOCK_CELLS", 6)
+    monkeypatch.setattr(spelling, "FEWEST_ROWS", 7)
+    write_rows(tmp_path / name, dataset(a=range(20), b=range(100, 120)))
+    table = read_source(tmp_path / name).table
+    assert [each.values.tolist() for each in table.columns] == [[*range(20)], [*range(100, 120)]]
