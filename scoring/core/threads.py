@@ -25,9 +25,12 @@ class Mapper(Protocol):
 def side_by_side(worthwhile: bool) -> Iterator[Mapper]:
     """For items so large that numpy, which lets go of the interpreter's lock, has most to do."""
     keep_blas_to_one_thread()
-    threads = min(os.cpu_count() or 1, MOST_THREADS)
+    threads = min(os.cpu_count() or 1, MOST_THREADS) if worthwhile else 1
+    if threads == 1:
+        yield map
+        return
     with ThreadPoolExecutor(threads) as pool:
-        yield partial(_shared_out, pool, threads) if worthwhile and threads > 1 else map
+        yield partial(_shared_out, pool, threads)
 
 
 def _shared_out(

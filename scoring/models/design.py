@@ -42,19 +42,18 @@ class Design:
             progress.check()
             yield slice(first, min(first + self._block_rows, self.rows))
 
-    def blocks(self, progress: Progress) -> Iterator[tuple[slice, Floats]]:
-        """A row of ones above the centred terms. Each block may be overwritten."""
-        space = np.empty((self.terms + 1, self._block_rows))
-        for rows in self.slices(progress):
-            block = space[:, : rows.stop - rows.start]
-            block[0] = 1
-            np.subtract(self.block(rows), self.centre[:, None], out=block[1:])
-            yield rows, block
+    def centred(self, rows: slice) -> Floats:
+        """A row of ones above the centred terms, in a new array."""
+        block = np.empty((self.terms + 1, rows.stop - rows.start))
+        block[0] = 1
+        np.subtract(self.block(rows), self.centre[:, None], out=block[1:])
+        return block
 
     def products(self, weights: Floats | None, progress: Progress) -> Floats:
         """Σ weight·xx' over the blocks."""
         products = np.zeros((self.terms + 1, self.terms + 1))
-        for rows, block in self.blocks(progress):
+        for rows in self.slices(progress):
+            block = self.centred(rows)
             if weights is not None:
                 block *= np.sqrt(weights[rows])
             products += block @ block.T

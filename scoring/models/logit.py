@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from scoring.core.arrays import Flags, Floats, logistic
 from scoring.core.progress import SILENT, Progress
+from scoring.core.threads import Mapper, side_by_side
 from scoring.models.design import Design
 
 __all__ = ["Design", "Logit", "fit_logit", "level_log_likelihood"]
 
 MAX_ITERATIONS = 60
+THREADED_CELLS = 1_000_000
 PILOT_SHARE = 12
 """A large fit starts from the fit to one row in so many."""
 SETTLED = 1e-15
@@ -65,21 +69,29 @@ def fit_logit(
     design = Design.of(design) if isinstance(design, np.ndarray) else design
     scaled = None if weights is None else weights / weights.mean()
     penalty = np.zeros(design.terms + 1) if ridge is None else np.append(0.0, ridge)
-    problem = _Problem(design, good, scaled, penalty, progress)
-    uncentre = np.eye(design.terms + 1)
-    uncentre[0, 1:] = -design.centre
-    recentre = 2 * np.eye(design.terms + 1) - uncentre
-
-    top = problem.climb(problem.pilot() if start is None else recentre @ start, problem.settled)
+    with side_by_side(design.rows * design.terms >= THREADED_CELLS) as each_block:
+        problem = _Problem(design, good, scaled, penalty, progress, each_block)
+        top = problem.climb(
+            problem.pilot() if start is None else _shifted(start, design.centre), problem.settled
+        )
     covariance = top.covariance
     if weights is not None:
         covariance = covariance @ problem.score_products(top.coefficients) @ covariance
+    information = top.information + np.outer(np.append(0, design.centre), top.information[0])
+    information += np.outer(information[:, 0], np.append(0, design.centre))
     return replace(
         top,
-        coefficients=uncentre @ top.coefficients,
-        covariance=uncentre @ covariance @ uncentre.T,
-        information=recentre.T @ top.information @ recentre,
+        coefficients=_shifted(top.coefficients, -design.centre),
+        covariance=_shifted(_shifted(covariance, -design.centre).T, -design.centre),
+        information=information,
     )
+
+
+def _shifted(coefficients: Floats, origin: Floats) -> Floats:
+    """The same line, with the terms measured from this origin. A matrix has one in each column."""
+    shifted = coefficients.copy()
+    shifted[0] += origin @ coefficients[1:]
+    return shifted
 
 
 def level_log_likelihood(good: Flags, weights: Floats | None = None) -> float:
@@ -94,7 +106,9 @@ def _repeated_terms(products: Floats) -> Flags:
     scale[scale == 0] = 1
     left = products / np.outer(scale, scale)
     repeated = np.zeros(len(left), bool)
-    if np.linalg.eigvalsh(left)[0] > COLLINEAR:
+    with suppress(np.linalg.LinAlgError):
+        # It fails unless every eigenvalue is above the limit.
+        np.linalg.cholesky(left - COLLINEAR * np.eye(len(left)))
         return repeated
     for term in range(len(left)):
         repeated[term] = left[term, term] <= COLLINEAR
@@ -112,6 +126,7 @@ class _Problem:
     weights: Floats | None
     penalty: Floats
     progress: Progress
+    each_block: Mapper = map
 
     @property
     def settled(self) -> float:
@@ -191,45 +206,53 @@ class _Problem:
 
     def gradient(self, point: Floats) -> Floats:
         slopes, centre = point[1:], self.design.centre
-        sums, total = np.zeros(len(slopes)), 0.0
-        for rows in self.design.slices(self.progress):
+        level = point[0] - slopes @ centre
+
+        def of_block(rows: slice) -> Floats:
             block = self.design.block(rows)
-            residuals = self.good[rows] - logistic(slopes @ block + (point[0] - slopes @ centre))
+            residuals = self.good[rows] - logistic(slopes @ block + level)
             if self.weights is not None:
                 residuals *= self.weights[rows]
-            sums += block @ residuals
-            total += residuals.sum()
-        gradient: Floats = np.append(total, sums - total * centre) - self.penalty * point
+            return np.append(residuals.sum(), block @ residuals)
+
+        sums = np.sum([*self.each_block(of_block, self.design.slices(self.progress))], axis=0)
+        gradient: Floats = sums - np.append(0, sums[0] * centre) - self.penalty * point
         return gradient
 
     def measure(self, point: Floats) -> tuple[float, Floats, Floats]:
         """The penalised log-likelihood, its gradient, and minus its Hessian."""
         height = -0.5 * float(self.penalty @ point**2)
         gradient, information = -self.penalty * point, np.diag(self.penalty)
-        for rows, block in self.design.blocks(self.progress):
-            signs = 2.0 * self.good[rows] - 1
-            # One exponential gives all three. With p the chance of what happened and
-            # h² = (1 - p)/p, the loss is ln(1 + h²), and √(p(1 - p)) is h·p.
-            root = np.exp(np.clip((point @ block) * signs * -0.5, -300, 300))
-            against = root * root
-            losses = np.log1p(against)
-            chance = 1 / (1 + against)
-            residuals = against * chance * signs
-            root *= chance
-            if self.weights is not None:
-                losses *= self.weights[rows]
-                residuals *= self.weights[rows]
-                root *= np.sqrt(self.weights[rows])
-            height -= float(losses.sum())
-            gradient += block @ residuals
-            block *= root
-            information += block @ block.T
+        slices = self.design.slices(self.progress)
+        for loss, slope, curvature in self.each_block(partial(self._measure_block, point), slices):
+            height -= loss
+            gradient += slope
+            information += curvature
         return height, gradient, information
+
+    def _measure_block(self, point: Floats, rows: slice) -> tuple[float, Floats, Floats]:
+        block, signs = self.design.centred(rows), 2.0 * self.good[rows] - 1
+        # One exponential gives all three. With p the chance of what happened and
+        # h² = (1 - p)/p, the loss is ln(1 + h²), and √(p(1 - p)) is h·p.
+        root = np.exp(np.minimum(((-0.5 * point) @ block) * signs, 300))
+        against = root * root
+        odds = 1 + against
+        losses, chance = np.log(odds), 1 / odds
+        residuals = against * chance * signs
+        root *= chance
+        if self.weights is not None:
+            losses *= self.weights[rows]
+            residuals *= self.weights[rows]
+            root *= np.sqrt(self.weights[rows])
+        gradient = block @ residuals
+        block *= root
+        return float(losses.sum()), gradient, block @ block.T
 
     def score_products(self, point: Floats) -> Floats:
         """The filling of the sandwich: Σ (weight·(y - p))²·xx' (White 1982)."""
         products = np.diag(self.penalty)
-        for rows, block in self.design.blocks(self.progress):
+        for rows in self.design.slices(self.progress):
+            block = self.design.centred(rows)
             residuals = self.good[rows] - logistic(point @ block)
             block *= residuals if self.weights is None else residuals * self.weights[rows]
             products += block @ block.T
