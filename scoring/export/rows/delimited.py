@@ -19,8 +19,7 @@ def write_csv(stream: BinaryIO, data: Dataset, progress: Progress) -> None:
     blank = '""' if len(data.columns) == 1 else ""
     speller = Speller(data, Spelling(blank, _text, digits, iso_dates))
     stream.write((",".join(_text(column.name) for column in data.columns) + "\n").encode())
-    for start, rows in speller.blocks(range(data.rows)):
-        progress.report(start / data.rows)
+    for _, rows in speller.blocks(range(data.rows), progress):
         stream.write(("\n".join(map(",".join, rows)) + "\n").encode(errors="replace"))
 
 

@@ -7,11 +7,12 @@ from itertools import islice
 import numpy as np
 
 from scoring.core.arrays import Floats
+from scoring.core.progress import Progress
 from scoring.data.dataset import Column, Dataset, Kind
 
 BLOCK_CELLS = 200_000
 """Small enough that a worker never keeps the interpreter from the window for long."""
-FEWEST_ROWS = 600
+FEWEST_ROWS = 400
 """Spelt at once however wide the table is, since each column has a cost of its own."""
 _HUNDREDTHS = [f".{each:02}".rstrip("0").rstrip(".") for each in range(100)]
 
@@ -52,14 +53,20 @@ class Speller:
         self._block = max(1, BLOCK_CELLS // max(1, len(data.columns)))
         self._labels: dict[int, np.typing.NDArray[np.object_]] = {}
 
-    def blocks(self, rows: range) -> Iterator[tuple[int, Iterator[tuple[str, ...]]]]:
+    def blocks(
+        self, rows: range, progress: Progress
+    ) -> Iterator[tuple[int, Iterator[tuple[str, ...]]]]:
         """Each block's first row, and its rows of cells."""
         stride = max(self._block, FEWEST_ROWS)
         for start in rows[::stride]:
             part = slice(start, min(start + stride, rows.stop))
-            columns = [self._cells(column, part) for column in self._data.columns]
+            columns = []
+            for column in self._data.columns:
+                progress.check()
+                columns.append(self._cells(column, part))
             lines = zip(*columns, strict=True)
             for first in range(start, part.stop, self._block):
+                progress.report(first / self._data.rows)
                 yield first, islice(lines, self._block)
 
     def _cells(self, column: Column, part: slice) -> list[str]:

@@ -63,8 +63,7 @@ def write_xlsx(stream: BinaryIO, data: Dataset, title: str, progress: Progress) 
             extent = f'<dimension ref="{sheet.auto_filter.ref}"'.encode()
             with target.open(name, "w", force_zip64=huge) as member:
                 member.write(re.sub(rb'<dimension ref="[^"]*"', extent, head, count=1))
-                for start, rows in speller.blocks(part):
-                    progress.report(start / data.rows)
+                for start, rows in speller.blocks(part, progress):
                     numbered = enumerate(map("".join, rows), start - part.start + 2)
                     lines = [f'<row r="{number}">{cells}</row>' for number, cells in numbered]
                     member.write("".join(lines).encode())
