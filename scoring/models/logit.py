@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
@@ -17,6 +18,8 @@ __all__ = ["Design", "Logit", "fit_logit", "level_log_likelihood"]
 
 MAX_ITERATIONS = 60
 THREADED_CELLS = 1_000_000
+BLOCKS_AT_ONCE = 16
+"""Each has a Hessian of its own until they are added."""
 PILOT_SHARE = 12
 """A large fit starts from the fit to one row in so many."""
 SETTLED = 1e-15
@@ -224,13 +227,17 @@ class _Problem:
         height = -0.5 * float(self.penalty @ point**2)
         gradient, information = -self.penalty * point, np.diag(self.penalty)
         slices = self.design.slices(self.progress)
-        for loss, slope, curvature in self.each_block(partial(self._measure_block, point), slices):
-            height -= loss
-            gradient += slope
-            information += curvature
+        while some := list(islice(slices, BLOCKS_AT_ONCE)):
+            for loss, slope, curvature in self.each_block(
+                partial(self._measure_block, point), some
+            ):
+                height -= loss
+                gradient += slope
+                information += curvature
         return height, gradient, information
 
     def _measure_block(self, point: Floats, rows: slice) -> tuple[float, Floats, Floats]:
+        self.progress.check()
         block, signs = self.design.centred(rows), 2.0 * self.good[rows] - 1
         # One exponential gives all three. With p the chance of what happened and
         # h² = (1 - p)/p, the loss is ln(1 + h²), and √(p(1 - p)) is h·p.

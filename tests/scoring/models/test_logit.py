@@ -90,3 +90,17 @@ def test_it_can_be_cancelled():
     progress.cancelled.set()
     with pytest.raises(Cancelled):
         fit_logit(*problem(300, 2, 0), progress=progress)
+
+
+def test_threads_change_no_digit(monkeypatch):
+    random = np.random.default_rng(1)
+    terms = random.normal(3, 1, (4, 3000))
+    good = random.random(3000) < 1 / (1 + np.exp(2 - terms[0]))
+    monkeypatch.setattr("scoring.models.design.block_rows", lambda _: 70)
+    monkeypatch.setattr("os.cpu_count", lambda: 3)
+    alone = fit_logit(terms, good)
+    monkeypatch.setattr("scoring.models.logit.THREADED_CELLS", 0)
+    shared = fit_logit(terms, good)
+    assert np.array_equal(shared.coefficients, alone.coefficients)
+    assert np.array_equal(shared.covariance, alone.covariance)
+    np.testing.assert_allclose(shared.information @ shared.covariance, np.eye(5), atol=1e-9)
