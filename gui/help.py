@@ -33,6 +33,7 @@ class Manual(_Reader):
         super().__init__(parent, msg("Manual"))
         # A window of its own, which the one that it explains can come in front of.
         self.setParent(None, Qt.WindowType.Window)
+        self.move(parent.x() + parent.width() - self.width(), parent.y())
         self.setStyleSheet(parent.styleSheet())
         self.setWindowIcon(parent.windowIcon())
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
