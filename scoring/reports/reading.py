@@ -1,5 +1,6 @@
 """How a file was read, in words: what was left out, what was counted, and what needs a look."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 
@@ -9,6 +10,8 @@ from scoring.data.source import UNCALCULATED, DateOrder, Finding, Oddity, Omissi
 from scoring.reports.blocks import Block, Field, Figure, KeyFigures, Table
 
 MOST_LISTED = 5
+MOST_WITH_A_UNIT = 20
+_WITH_A_UNIT = re.compile(r"-?\d[\d.,]* ?([^\W\d]{1,8}[.2]?)")
 KIND_NAMES = {
     Kind.NUMBER: cmsg("kind", "Number"),
     Kind.CATEGORY: cmsg("kind", "Category"),
@@ -131,11 +134,29 @@ def warnings(source: Source, most_remarks: int = MOST_LISTED) -> tuple[Message, 
         )
     grave = (Oddity.ERRORS, Oddity.UNCALCULATED, Oddity.SWAPPED_DATES, Oddity.RENAMED)
     notes = [(each.column, finding_text(each)) for each in account.findings if each.what in grave]
-    notes += [(c.name, text) for c in source.table.columns if (text := unreadable_text(c, source))]
+    notes += [(c.name, text) for c in source.table.columns if (text := _cells_text(c, source))]
     said += [msg("“{column}”: {remark}", column=c, remark=r) for c, r in notes[:most_remarks]]
     if (more := len(notes) - most_remarks) > 0:
         said.append(nmsg("There is {n} more remark.", "There are {n} more remarks.", more))
     return tuple(said)
+
+
+def _cells_text(column: Column, source: Source) -> Message | None:
+    return unreadable_text(column, source) or _unit_text(column)
+
+
+def _unit_text(column: Column) -> Message | None:
+    """A few such values, like `36 months`, make sound categories. Hundreds would say nothing."""
+    if not column.kind.is_text or len(column.labels) <= MOST_WITH_A_UNIT:
+        return None
+    units = {found and found[1] for found in map(_WITH_A_UNIT.fullmatch, column.labels[:200])}
+    if None in units or len(units) > 2:
+        return None
+    return msg(
+        "Its numbers are followed by a unit, as in “{example}”, so they were read as text. To use "
+        "them as numbers, take the unit out of the file.",
+        example=column.labels[0],
+    )
 
 
 def account_blocks(source: Source) -> tuple[Block, ...]:
@@ -172,7 +193,7 @@ def remarks(source: Source) -> dict[str, list[Message]]:
     """By column, for those that have any."""
     found: dict[str, list[Message]] = {column.name: [] for column in source.table.columns}
     for column in source.table.columns:
-        if text := unreadable_text(column, source):
+        if text := _cells_text(column, source):
             found[column.name].append(text)
     for finding in source.account.findings:
         found.setdefault(finding.column, []).append(finding_text(finding))

@@ -96,3 +96,10 @@ def test_a_mistaken_option_is_named(inspect, options, status, words):
     result = inspect(LOANS, *options)
     assert result[0] == status
     assert words in result[2]
+
+
+def test_numbers_that_a_unit_turns_into_text_are_named(inspect):
+    lines = (f"{n / 10} km;{12 * (1 + n % 3)} meses;{n}" for n in range(60))
+    _, _, err = inspect("\n".join(["distancia;plazo;monto", *lines]))
+    assert "“distancia”: Its numbers are followed by a unit" in err
+    assert "plazo" not in err
