@@ -34,5 +34,5 @@ def _cells(column: Column) -> Cells:
         texts = np.datetime_as_string(days.astype(np.int64).astype("datetime64[D]")).tolist()
     codes[column.unreadable.rows] = len(texts) + np.arange(len(column.unreadable.texts))
     places, distinct = distinct_texts([*texts, *column.unreadable.texts])
-    cells = coded(np.append(places, -1)[codes], distinct)
+    cells = coded(np.append(places, np.int32(-1))[codes], distinct)
     return replace(cells, numbers=column.values) if column.kind is Kind.NUMBER else cells
