@@ -34,8 +34,7 @@ class ToolBar(QToolBar):
         )
         self.addSeparator()
         self.undo = self._action("undo", msg("Undo"), self._undo, Key.Undo)
-        self.redo = self._action("redo", msg("Redo"), self._redo, "Ctrl+Y")
-        self.redo.setShortcuts([QKeySequence("Ctrl+Y"), QKeySequence("Ctrl+Shift+Z")])
+        self.redo = self._action("redo", msg("Redo"), self._redo, "Ctrl+Y; Ctrl+Shift+Z")
         self.name = label("", "heading", wrap=False)
         self.name.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -96,7 +95,7 @@ class ToolBar(QToolBar):
         self, symbol: str, text: Message, run: Callable[[], object], keys: Key | str
     ) -> QAction:
         action = self.addAction(icon(symbol), literal(text))
-        action.setShortcuts(keys if isinstance(keys, Key) else [QKeySequence(keys)])
+        action.setShortcuts(keys if isinstance(keys, Key) else QKeySequence.listFromString(keys))
         action.triggered.connect(lambda: run())
         self._button(action).setFocusPolicy(Qt.FocusPolicy.TabFocus)
         return action

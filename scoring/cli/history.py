@@ -43,7 +43,7 @@ from scoring.reports.history.summary import history_notes
 from scoring.reports.history.vintages import vintages_report
 from scoring.reports.target.sentence import history_sentence
 from scoring.reports.target.table import labelled_table
-from scoring.reports.target.waterfall import class_warnings, waterfall_table
+from scoring.reports.target.waterfall import VANISHED_REPAID, class_warnings, waterfall_table
 
 
 def configure(parser: argparse.ArgumentParser, console: Console) -> None:
@@ -71,7 +71,7 @@ def configure(parser: argparse.ArgumentParser, console: Console) -> None:
     option("--good-up-to", "N", msg("Good up to so many days. By default, never late."), default=0)
     option("--average-from", "N", msg("Bad too from this average of days past due."))
     option("--refinanced-bad", None, msg("Refinanced is bad"))
-    option("--vanished-repaid", None, msg("A loan that drops out in good standing was repaid"))
+    option("--vanished-repaid", None, VANISHED_REPAID)
     option("--snapshot", "MONTH", msg("Start the window after this month, for behaviour scoring."))
     option("--bands", "N", msg("The first day of each band."), nargs="+", default=BAND_EDGES)
     option("--json", None, msg("Print JSON, for scripts."))

@@ -43,7 +43,7 @@ class OutcomeDialog(Dialog):
         )
         self._column.setAccessibleName(tr(msg("Column of outcomes")))
         known = loans.find(target.column) if target else None
-        self._column.choose(likely_target(loans) if known is None else known.name)
+        self._column.choose(None if known is None else known.name)
         self._column.currentIndexChanged.connect(self._load)
         self._grid, self._notice = QGridLayout(), Notice()
         lead = msg("Use the same meaning of bad as the model was built with.")
@@ -52,6 +52,8 @@ class OutcomeDialog(Dialog):
         self.body.addWidget(self._notice)
         self.resize(460, 340)
         self._load()
+        if known is None:
+            self._latest.run(lambda _: likely_target(loans), self._column.choose)
 
     def accept(self) -> None:
         name = self._column.value

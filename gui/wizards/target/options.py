@@ -10,6 +10,7 @@ from gui.widgets.basic import column, label, panel
 from gui.widgets.form import Form, When
 from scoring.core.messages import msg
 from scoring.population.history.classes import LONGEST_WINDOW
+from scoring.reports.target.waterfall import VANISHED_REPAID
 
 MOST_DAYS_TYPED = 999
 
@@ -49,7 +50,7 @@ def add_definition(form: Form, path: str, when: When = None) -> None:
     form.check(msg("Written off is bad"), f"{path}.written_off", when=when)
     form.check(msg("Refinanced is bad"), f"{path}.refinanced", when=when)
     form.check(
-        msg("A loan that drops out in good standing was repaid"),
+        VANISHED_REPAID,
         f"{path}.vanished_repaid",
         tip=msg("For a history that stops listing a loan once it has been repaid."),
         when=when,

@@ -146,7 +146,7 @@ class Cells:
         written += self.texts
         if not whole or (spelt and np.isin(distinct, spelt).any()):
             places, texts = without_repeats(written, progress)
-            return _sparse(np.append(places, np.int32(-1))[codes], texts)
+            return _sparse(recoded(codes, places), texts)
         return _sparse(codes, written)
 
 
@@ -184,12 +184,17 @@ def coded(codes: Integers, texts: Sequence[str], progress: Progress = SILENT) ->
     if any(map(_has_padding, cells.search.joined)):
         bare = [trimmed(text) for at in stretches(len(texts), progress) for text in texts[at]]
         places, texts = without_repeats(bare, progress)
-        codes = np.append(places, np.int32(-1))[codes]
+        codes = recoded(codes, places)
     elif not any("\0\0" in joined for joined in cells.search.joined):
         return cells
     said = np.fromiter(map(bool, texts), bool, len(texts))
-    places = np.append(np.where(said, np.cumsum(said) - 1, -1), -1)
-    return _sparse(places[codes], picked(texts, said, progress))
+    places = np.where(said, np.cumsum(said) - 1, -1)
+    return _sparse(recoded(codes, places), picked(texts, said, progress))
+
+
+def recoded(codes: Integers, places: Integers) -> Integers:
+    """Each code's entry in `places`. A blank's code is -1, and stays so."""
+    return np.append(places, np.int32(-1))[codes]
 
 
 def _has_padding(joined: str) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 
 from scoring.core.progress import SILENT
 from scoring.data.dataset import Column, Dataset, Kind
-from scoring.data.reading.cells import Cells, coded
+from scoring.data.reading.cells import Cells, coded, recoded
 from scoring.data.reading.grid import Grid
 from scoring.data.reading.table import refuse_ambiguity, type_grid
 from scoring.data.reading.texts import distinct_texts
@@ -34,5 +34,5 @@ def _cells(column: Column) -> Cells:
         texts = np.datetime_as_string(days.astype(np.int64).astype("datetime64[D]")).tolist()
     codes[column.unreadable.rows] = len(texts) + np.arange(len(column.unreadable.texts))
     places, distinct = distinct_texts([*texts, *column.unreadable.texts])
-    cells = coded(np.append(places, np.int32(-1))[codes], distinct)
+    cells = coded(recoded(codes, places), distinct)
     return replace(cells, numbers=column.values) if column.kind is Kind.NUMBER else cells

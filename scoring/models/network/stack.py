@@ -127,12 +127,9 @@ class Stack:
         slopes[0][:] = next(sums)
         if self.hidden:
             slopes[-2] *= layers[-1][:, :, :-1].mT
-        squared = self.loss is Loss.SQUARED
-        gradient /= 8 if squared else 2
-        totals = (
-            errors.sum(0, float, where=rows) / (8 if squared else 1) for rows in (~held, held)
-        )
-        return Pass(next(totals), next(totals), gradient)
+        excess, slope_excess = (8, 8) if self.loss is Loss.SQUARED else (1, 2)
+        training, validation = (errors.sum(0, float, where=rows) / excess for rows in (~held, held))
+        return Pass(training, validation, gradient / slope_excess)
 
     def _backpropagate(
         self, forward: list[Reals], layers: list[Reals], block: Block
