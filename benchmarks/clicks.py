@@ -13,7 +13,9 @@ def whole_job(name: str, file: str) -> None:
     tour.cancel("import", lambda: tour.window.files.open(data), 0.7)
     tour.front.reject()
     tour.time("import", lambda: tour.window.files.open(data), "Finish")
-    tour.time("target", "Malo: Bad", "Bueno: Good", "Finish")
+    tour.time("target and summary", "Malo: Bad", "Bueno: Good", "Finish")
+    tour.time("confirm the variables", "Yes to all")
+    tour.visit(Step.TARGET)
     _export(tour, "the labelled table", data.with_name("y.csv"), "Save the labelled table…")
     _build(tour)
     _hand_on(tour, data.parent)
@@ -95,7 +97,7 @@ def _hand_on(tour: Tour, folder: Path) -> None:
 
 def _use(tour: Tour, data: Path) -> None:
     tour.visit(Step.APPLICANT)
-    tour.time("the decision log", "Decision log", lambda: tour.front.reject())
+    tour.visit(Step.DECISIONS)
     for step in (Step.BATCH, Step.MONITOR):
         tour.go_to(step)
         tour.files += [data]
