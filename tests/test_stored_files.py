@@ -31,6 +31,14 @@ STORED = Path(__file__).parent / "fixtures" / "format-1"
 FIRST_SCORES = pd.read_csv(STORED / "expected.csv")
 EXPECTED = json.loads((STORED / "expected.json").read_text("utf-8"))
 PROJECTS, PUBLISHED = EXPECTED["projects"], EXPECTED["published"]
+WITHOUT_AVX_512 = {
+    "A2B6-DCE9-C7C5": "7669-059F-E38F",
+    "A405-A4EB-9981": "B8D3-7AFA-00F9",
+    "601A-F0E1-349C": "E30B-F752-990A",
+    "E694-7286-A574": "27E4-48D6-EA96",
+    "43AC-CC61-45D5": "5FD9-AD31-E241",
+}
+"""What 0.1.0 gives for five candidates on other processors, whose sums differ in the last bit."""
 TRAINED = [name for name, each in PROJECTS.items() if "models" in each]
 CANDIDATES = [
     (name, candidate)
@@ -52,7 +60,8 @@ def check_answers(baremo, tmp_path):
         assert cells(scored.score) == expected["score"]
         assert cells(scored.probability_bad) == pytest.approx(expected["probability_bad"])
         assert_decided_alike(scored, expected["decision"])
-        assert expected["fingerprint"] in said
+        recorded = expected["fingerprint"]
+        assert recorded in said or WITHOUT_AVX_512.get(recorded, recorded) in said
 
         policy = model_in_use(open_file(path)).model.policy
         cutoff = policy.cutoff and [policy.cutoff.decline_below, policy.cutoff.approve_from]

@@ -22,10 +22,11 @@ from scoring.data.excerpt import DatasetLike, Excerpt
 from scoring.data.filters import Filter
 from scoring.data.names import category_key, exact_key
 from scoring.data.profile import frequencies
-from scoring.models.fit import Fit, NetworkHead, Variable
+from scoring.models.fit import Encoding, Fit, NetworkHead, Variable
 from scoring.population.sample import Sample
 
 MOST_SPELLINGS = 120
+DECIMALS = 8
 """Of one input. Each is a test in every export."""
 USUAL_SHARE, USUAL_TOGETHER, MOST_USUAL = 0.01, 0.8, 24
 """A usual number has so much of the loans. An input keeps them if so few have that much in all."""
@@ -93,7 +94,29 @@ def assemble(fit: Fit, training: Sample, correction: float, plan: CardPlan) -> S
             whole_points(each, [a for a in plan.adjustments if a.applies_to(each, plan.scale)])
             for each in variables
         )
-    return replace(model, variables=variables)
+    model = replace(model, variables=variables)
+    return model if fit.min_bin_rows is None else _same_on_any_processor(model)
+
+
+def _same_on_any_processor(model: ScoringModel) -> ScoringModel:
+    """The model without the last bits of what was just worked out from its fit.
+
+    Processors differ in those, and one project would have a fingerprint for each.
+    """
+
+    def settled(*numbers: float) -> tuple[float, ...]:
+        return tuple(round(float(each), DECIMALS) for each in numbers)
+
+    def encoded(each: Encoding) -> Encoding:
+        unplaced, average = settled(each.unplaced, each.average)
+        return Encoding(settled(*each.values), unplaced, average, each.curve)
+
+    head = model.head
+    if isinstance(head, NetworkHead):
+        *hidden, last = head.layers
+        head = NetworkHead((*hidden, replace(last, thresholds=settled(*last.thresholds))))
+    variables = (replace(v, encodings=tuple(map(encoded, v.encodings))) for v in model.variables)
+    return replace(model, variables=tuple(variables), head=head)
 
 
 def _amount_asked(
