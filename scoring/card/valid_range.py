@@ -8,6 +8,7 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 import numpy as np
 
 from scoring.data.dataset import EPOCH, Column, Kind
+from scoring.data.name_hints import suggests_age
 
 TRIMMED = 0.002
 """The share of training loans, over all inputs and both tails, that may be slips themselves."""
@@ -17,6 +18,8 @@ NEAR_ZERO = 0.03
 """A lowest value under this share of the typical one is a sign that zero is possible too."""
 SMALL, STRAGGLERS = 0.1, 0.01
 """It is no such sign if under a hundredth of the values are below a tenth of the typical one."""
+ADULT = 18
+"""An age is not widened below this: a model of adults knows nothing of a minor."""
 YEARS_AHEAD = 15
 """Dates of application keep coming for as long as the model is used."""
 DAYS_IN_A_YEAR = 365.25
@@ -37,7 +40,11 @@ def training_range(
     if lowest == 0 < low and np.mean(values < SMALL * typical) < STRAGGLERS:
         # Or a 0 typed for "unknown", and 45% read as 0.45, would earn the best points.
         lowest, _ = rounded_outwards(column.kind, low, high)
-    return lowest, highest
+    if low > 0 and suggests_age(column.name):
+        lowest = max(lowest, min(ADULT, math.floor(low)))
+    if (values == np.floor(values)).all():
+        return float(math.ceil(lowest)), float(math.floor(highest))
+    return float(lowest), highest
 
 
 def widened(

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
-import numpy as np
-
 from scoring.core.messages import msg
 from scoring.core.progress import SILENT, Progress
 from scoring.data.dataset import Column, Dataset, Kind
@@ -63,13 +61,13 @@ def _between(old: Column, new: Column) -> Iterator[ColumnChange]:
         yield ColumnChange(name, ChangeKind.KIND, values=(old.kind, new.kind))
         return
     spoilt = new.unreadable.texts
-    if len(spoilt) * len(old) > len(old.unreadable.texts) * len(new):
+    rise, noise = _change_in_share(len(old.unreadable.texts), len(old), len(spoilt), len(new))
+    if rise > (noise if set(spoilt) <= set(old.unreadable.texts) else 0):
         yield ColumnChange(name, ChangeKind.UNREADABLE, new=len(spoilt), values=spoilt[:1])
     was, now = profile(old), profile(new)
     shares = was.missing / len(old), now.missing / len(new)
-    pooled = (was.missing + now.missing) / (len(old) + len(new))
-    noise = 3 * np.sqrt(pooled * (1 - pooled) * (1 / len(old) + 1 / len(new)))
-    if abs(shares[1] - shares[0]) > max(MISSING_SHIFT, noise):
+    rise, noise = _change_in_share(was.missing, len(old), now.missing, len(new))
+    if abs(rise) > max(MISSING_SHIFT, noise):
         yield ColumnChange(name, ChangeKind.MISSING, *shares)
     if new.kind is Kind.CATEGORY:
         known = set(map(category_key, _labels(old)))
@@ -81,6 +79,13 @@ def _between(old: Column, new: Column) -> Iterator[ColumnChange]:
         (old_low, old_median, old_high), (low, median, high) = was.quartiles, now.quartiles
         if low > old_high or high < old_low:
             yield ColumnChange(name, ChangeKind.LEVEL, old_median, median)
+
+
+def _change_in_share(old: int, old_rows: int, new: int, new_rows: int) -> tuple[float, float]:
+    """The rise from one share to another, and three standard errors of it."""
+    pooled = (old + new) / (old_rows + new_rows)
+    variance = pooled * (1 - pooled) * (1 / old_rows + 1 / new_rows)
+    return new / new_rows - old / old_rows, 3 * variance**0.5
 
 
 def _labels(column: Column) -> list[str]:

@@ -121,6 +121,11 @@ def suggests_outcome(name: str) -> bool:
     return bool(late or state) and not _EARLIER.search(words)
 
 
+def suggests_servicing(name: str) -> bool:
+    """Whether it speaks of payments, balances or collection, which a bureau's arrears do not."""
+    return bool(_AFTER_GRANTING.search(name_words(name))) and suggests_outcome(name)
+
+
 def suggests_application_answer(name: str) -> bool:
     """Whether it names what is known before any loan, such as the applicant's income."""
     words = name_words(name)

@@ -10,6 +10,8 @@ from scoring.population.outcome import Outcome
 
 FEW_VALUES = 10
 ROWS_SEEN = 5000
+NEARLY_ALL = 0.999
+"""A column with one value in this share of the rows has too few bads to be the outcome."""
 _TELLING = re.compile(
     "default|target|bad|good|malo|bueno|^mau|^bom|incumpl|impago|moroso|inadimpl|dlq|delinq|"
     "performance|creditab|outcome|resultado|objetivo|^y$|^kredit$"
@@ -44,8 +46,8 @@ def _score(column: Column) -> float:
     if column.kind in (Kind.DATE, Kind.IDENTIFIER) or column.role is Role.PROTECTED:
         return 0
     seen = column.take(np.arange(0, len(column), 1 + len(column) // ROWS_SEEN))
-    distinct = np.unique(seen.values[~seen.missing])
-    if not 2 <= len(distinct) <= FEW_VALUES:
+    distinct, counts = np.unique(seen.values[~seen.missing], return_counts=True)
+    if not 2 <= len(distinct) <= FEW_VALUES or counts.max() > NEARLY_ALL * counts.sum():
         return 0
     name = name_key(column.name)
     words = {name_key(column.labels[code]) for code in distinct} if column.kind.is_text else set()

@@ -37,11 +37,14 @@ class VariableQuestion:
     """The AUC that the model loses when everyone gets this variable's average points."""
     doubts: tuple[Doubt, ...]
     """None where nothing speaks against it."""
+    of_servicing: bool = False
+    """Whether its name is that of something recorded as a loan is repaid."""
 
     @property
     def grave(self) -> bool:
         """Whether it needs an answer of its own, and not one that is given for all together."""
-        return Doubt.LEAK in self.doubts or len(self.doubts) > 1
+        servicing = self.of_servicing and Doubt.OUTCOME in self.doubts
+        return Doubt.LEAK in self.doubts or len(self.doubts) > 1 or servicing
 
 
 def questions_about(
@@ -61,5 +64,7 @@ def questions_about(
             Doubt.DOMINANT: worth
             >= (max(DOMINANT_WORTH, 2 * max(others)) if others else LONE_WORTH),
         }
-        found.append(VariableQuestion(name, worth, tuple(each for each in Doubt if holds[each])))
+        doubts = tuple(each for each in Doubt if holds[each])
+        servicing = any(map(name_hints.suggests_servicing, columns))
+        found.append(VariableQuestion(name, worth, doubts, servicing))
     return tuple(sorted(found, key=lambda each: (not each.doubts, -each.worth)))

@@ -170,3 +170,10 @@ def test_the_default_range_catches_the_usual_slips():
     days = [(date(year, 6, 1) - EPOCH).days for year in (2022, 2024)]
     first, last = (date.fromordinal(EPOCH.toordinal() + int(d)) for d in widened(Kind.DATE, *days))
     assert (first, last) == (date(2021, 1, 1), date(2039, 12, 31))
+
+
+def test_an_age_is_not_widened_to_a_child_s_and_whole_numbers_get_whole_limits():
+    ages = np.arange(19.0, 69)
+    assert training_range(Column("Edad", Kind.NUMBER, ages), (), 10) == (18, 93)
+    assert training_range(Column("Edad", Kind.NUMBER, ages - 4), (), 10)[0] == 15
+    assert training_range(Column("plazo", Kind.NUMBER, ages), (), 10) == (10, 93)

@@ -71,6 +71,7 @@ def test_the_example_s_outcome_is_proposed():
         ("hmeq.csv", "BAD"),
         ("fico_heloc.csv", "RiskPerformance"),
         ("taiwan_default.csv", "default payment next month"),
+        ("lending_club_openintro.csv.gz", "loan_status"),
         ("lending_club_2018_creditmodel.csv.gz", "loan_status"),
     ],
 )
