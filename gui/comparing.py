@@ -13,8 +13,9 @@ from gui.pages.using.question import QuestionPanel
 from gui.render.report import ReportView
 from gui.session import LatestJob, Session
 from gui.status_bar import announce
-from gui.widgets.basic import STRETCH, column, label, panel, row, scrolling
+from gui.widgets.basic import STRETCH, column, label, panel, row
 from gui.widgets.dialogs import Dialog, filters_for, pick_to_open
+from gui.widgets.fitted_area import growing_area
 from gui.widgets.form import Choices, Form
 from gui.wizards.importing import ask_for_source
 from scoring.core.errors import UserError
@@ -54,7 +55,9 @@ def compare_versions(session: Session, parent: QWidget) -> None:
     recipe, published = session.recipe, session.published
 
     def gather(run: Run) -> list[Published]:
-        models = [*shared_versions(), *recipe.frozen]
+        models = [*shared_versions()]
+        editions = {each.edition for each in models}
+        models += (each for each in recipe.frozen if each.edition not in editions)
         with suppress(Incomplete):
             models.append(published or run(draft(recipe)))
         return models
@@ -84,21 +87,20 @@ class _Versions(Dialog):
         named = tuple((version_name(each), each) for each in models)
         self._choice = _Choice(named, max(len(models) - 2, 0), max(len(models) - 1, 0))
         self._report: Report | None = None
-        self._headline, self._view = label("", "headline"), ReportView()
+        self._headline, self._view = label("", "headline"), ReportView(grows_dialog=True)
         self._question = QuestionPanel(self._take)
         self._form = form = Form(lambda: self._choice, lambda choice, _: self._change(choice))
         form.choice(OLD, "old", _Choice.names)
         form.choice(NEW, "new", _Choice.names)
         form.button(msg("Add a model from a file"), self._add)
         form.button(msg("Choose the applicants"), self._choose, when=lambda c: c.models[1:])
-        side = scrolling(panel(column(form, STRETCH, margin=2)))
+        side = growing_area(panel(column(form, STRETCH, margin=2)))
         side.setFixedWidth(OPTIONS_WIDTH)
         results = column(self._headline, self._question, self._view)
         results.setStretch(2, 1)
         self.body.addLayout(row(side, results, spacing=12))
         self.cancel.setText(tr(msg("Close")))
-        room = parent.window().size()
-        self.resize(min(room.width() - 60, 1040), min(room.height() - 30, 660))
+        self.resize(min(parent.window().width() - 60, 1040), 0)
 
     def open(self) -> None:
         super().open()

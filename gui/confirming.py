@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QButtonGroup, QGridLayout, QRadioButton, QWidget
 
 from gui.language import rich, tr
 from gui.session import Session
-from gui.widgets.basic import STRETCH, clear, column, label, panel
+from gui.widgets.basic import STRETCH, clear, column, label, name_label, panel
 from gui.widgets.dialogs import Dialog, ask
 from gui.widgets.fitted_area import fitted_area
 from scoring.card.model import ScoringModel
@@ -81,16 +81,16 @@ class QuestionList(QWidget):
         if not self._plain:
             tip = msg("The AUC lost if everyone got this variable's average points.")
             worth.setToolTip(rich(tip))
-        self._grid.addWidget(label(msg("Column") if self._plain else msg("Variable"), "muted"))
+        self._grid.addWidget(
+            label(msg("Column") if self._plain else msg("Variable"), "muted"), 0, 0
+        )
         self._grid.addWidget(worth, 0, 1, Qt.AlignmentFlag.AlignRight)
         for position, question in enumerate(questions):
             self._add(1 + 2 * position, question)
 
     def _add(self, line: int, question: VariableQuestion) -> None:
         name = tr(ColumnName(question.name))
-        # A name such as months_since_last_payment has no space at which to wrap.
-        wrapping = name.replace("_", "_\N{ZERO WIDTH SPACE}")
-        self._grid.addWidget(label(wrapping, "heading" if question.doubts else ""), line, 0)
+        self._grid.addWidget(name_label(name, "heading" if question.doubts else ""), line, 0)
         if question.doubts:
             why = why_asked(question)
             if question.grave and self._plain:

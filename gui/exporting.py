@@ -56,20 +56,23 @@ def pick_output(
 
 
 def write_output(
-    session: Session, parent: QWidget, path: Path, write: Callable[[Run], object]
+    session: Session,
+    parent: QWidget,
+    path: Path,
+    write: Callable[[Run], object],
+    then: Callable[[], object] = lambda: None,
 ) -> None:
     """Write a file on a worker, and say that it was saved.
 
     The job is the window's, so that its failure is told even if the page has gone.
     """
     window = parent.window()
-    session.run(
-        window,
-        write,
-        lambda _: announce_exported(window, path),
-        task=msg("Exporting"),
-        precious=True,
-    )
+
+    def finish(_: object) -> None:
+        then()
+        announce_exported(window, path)
+
+    session.run(window, write, finish, task=msg("Exporting"), precious=True)
 
 
 def _export_model(

@@ -10,11 +10,17 @@ from gui.steps import USE
 from gui.widgets.basic import STRETCH, button, column, label, panel, row, tool_button
 from gui.widgets.form import ChoiceBox
 from gui.widgets.notice import Notice
-from scoring.core.messages import joined, msg
+from scoring.core.messages import Message, joined, msg
 from scoring.project.network.releases import series
 from scoring.project.stages import Step
 from scoring.reports.blocks import Level
-from scoring.reports.network import edition_name, folder_trouble, not_in_force, now_in_force
+from scoring.reports.network import (
+    edition_name,
+    folder_trouble,
+    not_in_force,
+    now_in_force,
+    withdrawn,
+)
 
 
 class NetworkBar(QWidget):
@@ -23,7 +29,8 @@ class NetworkBar(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._folder, self._step = session, session.folder, Step.DATA
-        self._told = {each.edition for each in self._folder.in_force}
+        self._ruling = {each.edition: each for each in self._folder.in_force}
+        self._untold: list[Message] = []
         self._trouble, self._outdated, self._news = Notice(), Notice(), Notice(level=Level.INFO)
         self._take = button(msg("Use the model in force"), session.follow)
         self._outdated.line.addWidget(self._take)
@@ -44,8 +51,16 @@ class NetworkBar(QWidget):
         self._show()
 
     def _dismiss(self) -> None:
-        self._told = {each.edition for each in self._folder.in_force}
+        self._untold = []
         self._show()
+
+    def _note_changes(self) -> None:
+        before, now = self._ruling, {each.edition: each for each in self._folder.in_force}
+        if now.keys() != before.keys():
+            newest = {series(each): each.version for each in now.values()}
+            gone = (each for each in before.values() if newest.get(series(each), 0) < each.version)
+            come = (each for edition, each in now.items() if edition not in before)
+            self._ruling, self._untold = now, [*map(withdrawn, gone), *map(now_in_force, come)]
 
     def _show(self) -> None:
         session, current = self._session, self._folder.in_force
@@ -54,8 +69,8 @@ class NetworkBar(QWidget):
         versions = self._folder.versions
         self._outdated.say(not_in_force(by_hand, versions, date.today()) if by_hand else None)
         self._take.setVisible(bool(current))
-        news = [now_in_force(each) for each in current if each.edition not in self._told]
-        self._news.say(joined(*news) if news and session.following else None)
+        self._note_changes()
+        self._news.say(joined(*self._untold) if self._untold and session.following else None)
         self._choice.setVisible(len(session.models) > 1 and self._step is not Step.DECISIONS)
         if session.published:
             # The one in use comes first, so that offering the list chooses nothing anew.

@@ -13,7 +13,7 @@ from gui.language import localiser, tr
 from gui.session import Session
 from gui.status_bar import announce
 from gui.steps import STEPS
-from gui.widgets.basic import label, panel, row
+from gui.widgets.basic import column, label, panel, row
 from gui.widgets.dialogs import Dialog, ask, show_error
 from gui.widgets.form import Form
 from gui.widgets.notice import Notice
@@ -24,7 +24,7 @@ from scoring.project.comparing import (
     VersionComparison,
     compare_in_project,
     predecessor,
-    with_frozen,
+    with_published,
 )
 from scoring.project.monitor import Monitoring
 from scoring.project.publish import as_version, publication
@@ -34,8 +34,8 @@ from scoring.project.stages import Incomplete, Run
 from scoring.project.validation.usability import usability
 from scoring.project.versions import proposed_version, recalibrated_version, release, save_version
 from scoring.reports.blocks import Note
-from scoring.reports.monitor import recalibration_remarks
-from scoring.reports.network import edition_name
+from scoring.reports.monitor import recalibration_cautions, recalibration_remarks
+from scoring.reports.network import edition_name, stay_in_force
 from scoring.reports.validation.findings import answer_note
 from scoring.reports.versions import comparison_report
 
@@ -60,14 +60,8 @@ def publish(session: Session, parent: QWidget, *, briefed_as: str | None = None)
         usable, version = usability(recipe, run), proposed_version(model)
         answer = answer_note(usable, 2, plain=briefed_as is not None)
 
-        def freeze() -> None:
-            """The next version will be compared with this one."""
-            session.edit(with_frozen(session.recipe, model), msg("Freeze this model"))
-
         def dialog() -> Dialog:
-            made = _PublishDialog(session, window, lead, model, version, answer, usable.allows_use)
-            made.accepted.connect(freeze)
-            return made
+            return _PublishDialog(session, window, lead, model, version, answer, usable.allows_use)
 
         if old := predecessor(recipe, model):
             found = compare_in_project(old, replace(model, version=version), recipe, run)
@@ -75,7 +69,7 @@ def publish(session: Session, parent: QWidget, *, briefed_as: str | None = None)
             return lambda: compared().open()
         if briefed_as is None or shared or version > 1 or not usable.allows_use:
             return lambda: dialog().open()
-        return lambda: _save(session, window, model, freeze)
+        return lambda: _save(session, window, model)
 
     def record(answers: dict[str, bool]) -> None:
         """A no changes the model, whose cut-off and new variables then need confirming."""
@@ -95,7 +89,7 @@ def publish(session: Session, parent: QWidget, *, briefed_as: str | None = None)
 def publish_recalibrated(session: Session, parent: QWidget, found: Monitoring) -> None:
     window, old, points = parent.window(), found.published, found.correction
     lead = msg(
-        "The new version adds {points:+.0f} points to every total, so that each score stands for "
+        "The new version moves every total by {points:+.0f} points, so that each score stands for "
         "its true risk again. The model that is open stays as it is.",
         points=points,
     )
@@ -103,7 +97,8 @@ def publish_recalibrated(session: Session, parent: QWidget, found: Monitoring) -
     def prepare(_: Run) -> Callable[[], Dialog]:
         new = recalibrated_version(old, points)
         new = replace(new, version=proposed_version(new))
-        moves = VersionComparison(old, new, found.recalibration, (*recalibration_remarks(found),))
+        remarks = (*recalibration_cautions(found), *recalibration_remarks(found))
+        moves = VersionComparison(old, new, found.recalibration, remarks)
         return _compared_first(
             window, moves, lambda: _PublishDialog(session, window, lead, new, new.version)
         )
@@ -121,7 +116,10 @@ def _compared_first(
 
 
 def _save(
-    session: Session, parent: QWidget, published: Published, chosen: Callable[[], object]
+    session: Session,
+    parent: QWidget,
+    published: Published,
+    chosen: Callable[[], object] = lambda: None,
 ) -> None:
     """Ask where, call `chosen` unless that is cancelled, and write the file."""
     name = msg(
@@ -132,7 +130,18 @@ def _save(
     window = parent.parentWidget() or parent
     if path := pick_output(session, parent, tr(name), [ExportFormat.PUBLISHED]):
         chosen()
-        write_output(session, window, path, lambda _: save_version(path, published))
+        write_output(
+            session,
+            window,
+            path,
+            lambda _: save_version(path, published),
+            lambda: _keep_in_project(session, published),
+        )
+
+
+def _keep_in_project(session: Session, published: Published) -> None:
+    if session.published is None:
+        session.edit(with_published(session.recipe, published), msg("Freeze this model"))
 
 
 @dataclass(frozen=True)
@@ -168,6 +177,9 @@ class _PublishDialog(Dialog):
         self._day.setDisplayFormat(localiser().date_pattern)
         self._day.setAccessibleName(tr(applies))
         self.form.add(panel(row(label(applies), self._day)), when=lambda each: each.to_branches)
+        self._beside = Notice()
+        self.form.add(panel(column(self._beside)), when=lambda each: each.to_branches)
+        self._name.textChanged.connect(self._name_the_others)
         if not advised:
             anyway = self.form.check(msg("Publish it anyway, against this advice"), "regardless")
             anyway.toggled.connect(self.confirm.setEnabled)
@@ -192,10 +204,16 @@ class _PublishDialog(Dialog):
         else:
             _save(self._session, self, published, super().accept)
 
+    def _name_the_others(self, name: str) -> None:
+        self._beside.say(
+            stay_in_force(as_version(self._model, name, 1), self._session.folder.in_force)
+        )
+
     def _release(self, published: Published) -> None:
         day = date(self._day.date().year(), self._day.date().month(), self._day.date().day())
 
         def finish(_: None) -> None:
+            _keep_in_project(self._session, published)
             said = msg("{edition} applies from {day}.", edition=edition_name(published), day=day)
             announce(self._window, said)
             self._session.folder.start_round()

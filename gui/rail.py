@@ -25,8 +25,8 @@ STATUS_LOOKS = {
     Status.TO_DO: ("chevron-right", msg("Waiting for you")),
     Status.PROBLEM: ("alert-outline", msg("Has a problem")),
 }
-UNSEEN = ("circle-medium", msg("Worked out automatically. You have not opened it yet."))
-DONE_BY_HAND = frozenset({Step.DATA, Step.TARGET, Step.CUTOFF})
+AUTOMATIC = ("circle-medium", msg("Worked out automatically. You have not reviewed it yet."))
+DONE_BY_HAND = frozenset({Step.DATA, Step.TARGET, Step.SUMMARY, Step.CUTOFF})
 """The steps that have no default, so that they are only ever up to date by the user's doing."""
 
 
@@ -41,7 +41,7 @@ class Rail(QListWidget):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setItemDelegate(_MarkDelegate(self))
         self.statuses: Mapping[Step, Status] = {}
-        self.seen = set(DONE_BY_HAND)
+        self.reviewed = set(DONE_BY_HAND)
         self.entries: dict[Step, QListWidgetItem] = {}
         if building:
             self._add_group(cmsg("rail", "BUILD"), BUILD)
@@ -51,11 +51,16 @@ class Rail(QListWidget):
     def select(self, step: Step) -> None:
         self.setCurrentItem(self.entries[step])
 
+    def review(self, step: Step) -> None:
+        """Note that the user decided something at a step, or went on from it."""
+        self.reviewed.add(step)
+        self.show_statuses(self.statuses)
+
     def show_statuses(self, statuses: Mapping[Step, Status]) -> None:
         self.statuses = statuses
         for step, status in statuses.items():
-            unseen = status is Status.DONE and step not in self.seen
-            symbol, meaning = UNSEEN if unseen else STATUS_LOOKS[status]
+            automatic = status is Status.DONE and step not in self.reviewed
+            symbol, meaning = AUTOMATIC if automatic else STATUS_LOOKS[status]
             colours = {Status.PROBLEM: palette().bad_text, Status.PENDING: palette().line}
             entry = self.entries[step]
             entry.setData(MARK, icon(symbol, colours.get(status, palette().accent)))
@@ -80,8 +85,6 @@ class Rail(QListWidget):
     def _announce(self, current: QListWidgetItem | None) -> None:
         for step, entry in self.entries.items():
             if entry is current:
-                self.seen.add(step)
-                self.show_statuses(self.statuses)
                 self.chosen.emit(step)
 
 

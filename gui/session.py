@@ -35,6 +35,8 @@ class SaveState:
 class Session(QObject):
     changed = Signal()
     """The recipe is another, or slow work has left a new result in the cache."""
+    decided = Signal()
+    """The user made a decision, as against undoing one."""
     replaced = Signal()
     """Another project, or a published model, took the place of what was open."""
     step_wanted = Signal(object, bool)
@@ -100,6 +102,7 @@ class Session(QObject):
     def edit(self, recipe: Recipe, decision: Text) -> None:
         """Make a decision, which can be undone under that name."""
         self.history.decide(recipe, decision)
+        self.decided.emit()
         self.changed.emit()
 
     def set(self, path: str, value: object, decision: Text) -> None:

@@ -37,6 +37,7 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.setMinimumSize(*SMALLEST)
         self.session.replaced.connect(self._show_content)
+        self.session.replaced.connect(lambda: self.statusBar().clearMessage())
         self.session.changed.connect(self._follow_recipe)
         self.session.step_wanted.connect(self.go_to)
         self.session.folder.changed.connect(self._open_model_in_force)

@@ -8,12 +8,14 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from gui.network_bar import NetworkBar
 from gui.pages.page import Page
 from gui.rail import Rail
+from gui.refitting import RefitOffer
 from gui.session import LatestJob, Session
 from gui.status_bar import announce
 from gui.steps import USE
 from gui.widgets.basic import column, row
 from scoring.project.changes import ModelOutline, model_outline
 from scoring.project.decisions.entry import LogEntry
+from scoring.project.file import Project, predates_safeguards
 from scoring.project.stages import Step
 from scoring.project.status import Status, step_statuses
 from scoring.reports.validation.changes import change_sentence
@@ -40,8 +42,9 @@ class Workspace(QWidget):
         self._outline: ModelOutline | None = None
         self._catching_up = LatestJob(session, self)
         self._bar = NetworkBar(session)
-        pages = column(self._bar, self._stack, spacing=0)
-        pages.setStretch(1, 1)
+        self._refit = RefitOffer(session)
+        pages = column(self._bar, self._refit, self._stack, spacing=0)
+        pages.setStretch(2, 1)
         self.setLayout(row(self.rail, pages, spacing=0))
         session.entry_wanted.connect(self._open_entry)
         self.rail.chosen.connect(self._show_page)
@@ -59,7 +62,7 @@ class Workspace(QWidget):
             self.page.start()
 
     def take_over(self, earlier: "Workspace") -> None:
-        self.rail.seen |= earlier.rail.seen
+        self.rail.reviewed |= earlier.rail.reviewed
         for step in earlier.pages.keys() & USE:
             self._page(step).take_over(earlier.pages[step])
 
@@ -76,6 +79,7 @@ class Workspace(QWidget):
         if step not in self.pages:
             self.pages[step] = import_module(f"gui.pages.{step}").PAGE(self._session)
             self.pages[step].refreshed.connect(self._catch_up)
+            self.pages[step].reviewed.connect(lambda: self.rail.review(step))
             self._stack.addWidget(self.pages[step])
         return self.pages[step]
 
@@ -84,13 +88,20 @@ class Workspace(QWidget):
         if self._session.published is None:
             recipe, show = self._session.recipe, self.rail.show_statuses
             self._catching_up.run(
-                lambda run: (step_statuses(recipe, run), model_outline(recipe, run)),
+                lambda run: (
+                    step_statuses(recipe, run),
+                    model_outline(recipe, run),
+                    predates_safeguards(Project(recipe, run.cache)),
+                ),
                 lambda found: self._caught_up(*found),
                 partial=show,
             )
 
-    def _caught_up(self, statuses: dict[Step, Status], outline: ModelOutline | None) -> None:
+    def _caught_up(
+        self, statuses: dict[Step, Status], outline: ModelOutline | None, outdated: bool
+    ) -> None:
         self.rail.show_statuses(statuses)
+        self._refit.setVisible(outdated and self.page.step not in USE)
         before, self._outline = self._outline, outline or self._outline
         # The sentence speaks of the AUC, and the Summary shows the change in its own words.
         if before and outline and before.key != outline.key and self.page.step is not Step.SUMMARY:

@@ -40,7 +40,7 @@ class BatchPage(Page[tuple[Batch, Report] | FileQuestion]):
         self.results.addWidget(self._question, 1)
         self.results.addWidget(self.view, 1)
         self._provisions = ProvisionsBar(session, lambda files: self._take(None, files))
-        self.results.addWidget(self._provisions)
+        self.view.tabs.setCornerWidget(self._provisions)
         self.refreshed.connect(
             lambda: self._provisions.offer(None if self.veiled.stale else self._batch)
         )

@@ -45,6 +45,8 @@ class Page(QWidget, Generic[T]):
 
     step: ClassVar[Step]
     refreshed = Signal()
+    reviewed = Signal()
+    """The user decided something here, or pressed Continue."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -89,6 +91,7 @@ class Page(QWidget, Generic[T]):
         layout.setStretch(2, 1)
         self.setLayout(layout)
         session.changed.connect(self.refresh)
+        session.decided.connect(self._note_decision)
         # Later, so that a subclass has shown and hidden its own buttons.
         self.refreshed.connect(lambda: QTimer.singleShot(0, self, self._keep_one_blue_button))
 
@@ -108,6 +111,7 @@ class Page(QWidget, Generic[T]):
     def go_on(self) -> None:
         """What Continue does. A page with something left to confirm asks for that first."""
         if following := step_after(self.step):
+            self.reviewed.emit()
             self.session.go_to(following)
 
     def take_over(self, earlier: Self) -> None:
@@ -137,6 +141,10 @@ class Page(QWidget, Generic[T]):
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():
             self._latest.cancel()
+
+    def _note_decision(self) -> None:
+        if self.isVisible():
+            self.reviewed.emit()
 
     def _offer_options(self, wanted: bool) -> None:
         self._has_options = wanted and self.options.lines.count() > 0

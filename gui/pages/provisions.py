@@ -24,6 +24,7 @@ from scoring.population.history.classes import LONGEST_WINDOW
 from scoring.project.applicant_files import ApplicantFiles
 from scoring.project.batch import Batch, scored_table, typed_cells
 from scoring.project.example import open_loans
+from scoring.project.kept_provisions import keep_plan, kept_plan
 from scoring.project.provisions import (
     HIGHEST_RATE,
     HIGHEST_STRESS,
@@ -65,12 +66,16 @@ class ProvisionsBar(QWidget):
 
     def _open(self) -> None:
         if self._batch:
-            plan = starting_plan(self._batch, self._plan)
+            plan = starting_plan(self._batch, self._plan or self._kept())
             ProvisionsDialog(self._session, self, self._batch, plan, self._keep).open()
 
+    def _kept(self) -> ProvisionPlan | None:
+        return kept_plan(published) if (published := self._session.published) else None
+
     def _keep(self, plan: ProvisionPlan) -> None:
-        if self._session.published:
+        if published := self._session.published:
             self._plan = plan
+            keep_plan(published, plan)
         elif plan != self._session.recipe.validation.provisions:
             self._session.edit(with_provisions(self._session.recipe, plan), report.TITLE)
 

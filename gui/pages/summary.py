@@ -45,7 +45,7 @@ class SummaryPage(Page[Summary]):
         add_true_bad_rate(self._rate)
         self._name = QLineEdit()
         self._name.setAccessibleName(tr(msg("Name")))
-        self._name.setFixedWidth(170)
+        self._name.setFixedWidth(210)
         self._publish = button(
             msg("Publish"),
             lambda: publish(session, self, briefed_as=self._name.text()),
@@ -100,6 +100,7 @@ class SummaryPage(Page[Summary]):
         self._cutoffs.show_menu(result.menu, result.cutoff)
         if not self._name.isModified():
             self._name.setText(self.session.recipe.name)
+            self._name.setCursorPosition(0)
         self._to_do.setText(tr(result.to_do))
         self._publish.setEnabled(not result.unanswered)
 

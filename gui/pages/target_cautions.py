@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from gui.language import tr
 from gui.session import Session
-from gui.widgets.basic import button, column
+from gui.widgets.basic import STRETCH, button, column, row
 from gui.widgets.form import Form, When
 from gui.widgets.notice import Notice
 from scoring.core.messages import Message, msg
@@ -51,8 +51,7 @@ class CautionList(QWidget):
         self._immature.line.addWidget(button(MATURE, self._keep))
         self._rate = Form(lambda: session.recipe, session.edit)
         add_true_bad_rate(self._rate)
-        self._oversampled.line.addWidget(self._rate)
-        self._oversampled.line.addWidget(button(IS_TRUE, self._keep_rate))
+        self._oversampled.add_below(row(self._rate, button(IS_TRUE, self._keep_rate), STRETCH))
         self.setLayout(column(self._weight, self._immature, self._oversampled, spacing=4))
 
     def show_cautions(self, cautions: TargetCautions) -> None:
@@ -78,7 +77,7 @@ class CautionList(QWidget):
 
     def _keep_rate(self) -> None:
         if rate := self._cautions.oversampled:
-            self._session.set("sampling.true_bad_rate", round(rate, 4), IS_TRUE)
+            self._session.set("vouched_bad_rate", rate, IS_TRUE)
 
     def _set_aside(self) -> None:
         session, recipe = self._session, self._session.recipe

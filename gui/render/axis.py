@@ -13,6 +13,9 @@ from scoring.core.localiser import Localiser
 from scoring.export.style import Palette
 from scoring.reports.charts import Axis
 
+SHORT_WORD = 56
+"""In pixels."""
+
 
 class AxisView(pg.AxisItem):  # type: ignore[misc]
     def __init__(self, side: str, colours: Palette, localiser: Localiser) -> None:
@@ -35,8 +38,11 @@ class AxisView(pg.AxisItem):  # type: ignore[misc]
         self.setGrid(False if self.axis.categories or self.orientation != "left" else 110)
         self.setZValue(-1000)
 
-    def fit_labels(self, width: int, height: int) -> None:
-        """Wrap, shorten or thin the categories' names to the room that the chart has."""
+    def fit_labels(self, width: int, height: int, share: float) -> None:
+        """Wrap, shorten or thin the categories' names to the room that the chart has.
+
+        Those of an upright axis take at most this `share` of its width.
+        """
         names = [" ".join(self._localiser.text(name).split()) for name in self.axis.categories]
         metrics = QFontMetrics(self._font)
         if not names:
@@ -48,10 +54,12 @@ class AxisView(pg.AxisItem):  # type: ignore[misc]
             longest = max(
                 metrics.horizontalAdvance(word) for n in names for word in n.split() or [""]
             )
-            every = math.ceil(min(longest + 8, 70) / room) if len(names) > 12 else 1
+            # A few long names are shortened. Numbers and months would then say nothing.
+            thinned = len(names) > 12 or longest <= SHORT_WORD
+            every = math.ceil(min(longest + 4, 70) / room) if thinned else 1
             letters = max(4, int(room * every / metrics.horizontalAdvance("0")))
             wrapper = textwrap.TextWrapper(letters, break_long_words=False, break_on_hyphens=False)
-            cut, pixels = Qt.TextElideMode.ElideRight, int(room * every) + 8
+            cut, pixels = Qt.TextElideMode.ElideRight, int(room * every)
             wrapped = (wrapper.wrap(name) for name in names)
             names = [
                 "\n".join(
@@ -65,7 +73,7 @@ class AxisView(pg.AxisItem):  # type: ignore[misc]
         else:
             every = math.ceil(len(names) * metrics.height() / max(height - 80, 1))
             cut = Qt.TextElideMode.ElideMiddle
-            names = [metrics.elidedText(name, cut, int(width * 0.55)) for name in names]
+            names = [metrics.elidedText(name, cut, int(width * share)) for name in names]
             self.reserve(max(map(metrics.horizontalAdvance, names)) + 12)
         self.setTicks([list(enumerate(names))[:: max(1, every)]])
 

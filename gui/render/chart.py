@@ -157,8 +157,10 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         above = self._title.boundingRect().height() + 8
         below = self._legend.boundingRect().height() if self._legend.toPlainText() else 0
         self._legend.setPos(0, height - below)
+        # A heat map's cells need the room for their numbers.
+        mapped = self.chart and any(isinstance(each, HeatMap) for each in self.chart.series)
         for axis in self._axes.values():
-            axis.fit_labels(width, height)
+            axis.fit_labels(width, height, 0.33 if mapped else 0.55)
         left, bottom, right = self._axes.values()
         if self._lower_axis:
             align_axes(left, self._lower_axis)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from gui.language import literal
 from gui.render.cards import ChartCard, TableCard, figures_row
 from gui.widgets.basic import STRETCH, clear, column, label, row, scrolling
+from gui.widgets.fitted_area import growing_area
 from gui.widgets.notice import Notice
 from scoring.reports.blocks import Block, KeyFigures, Level, Note, Report, Table, in_rows
 from scoring.reports.charts import Chart
@@ -26,9 +27,10 @@ class ReportView(QWidget):
     activated = Signal(object, int)
     """A table and a row of it, on a double click or Enter."""
 
-    def __init__(self, report: Report | None = None) -> None:
+    def __init__(self, report: Report | None = None, *, grows_dialog: bool = False) -> None:
         super().__init__()
         self.report: Report | None = None
+        self._area_for = growing_area if grows_dialog else scrolling
         self.tabs = QTabWidget(tabBarAutoHide=True)
         # Tab would stop for ever at a widget that hands its focus to a hidden bar.
         self.tabs.setFocusProxy(None)  # type: ignore[arg-type]
@@ -54,7 +56,7 @@ class ReportView(QWidget):
                 last.deleteLater()
         while self.tabs.count() < len(sections):
             self._bodies.append(ReportBody(self.activated.emit))
-            self.tabs.addTab(scrolling(self._bodies[-1]), "")
+            self.tabs.addTab(self._area_for(self._bodies[-1]), "")
         for position, section in enumerate(sections):
             self.tabs.setTabText(position, literal(section.title))
             self._bodies[position].setContentsMargins(0, 8 if len(sections) > 1 else 0, 4, 0)

@@ -30,6 +30,11 @@ def label(text: Text = "", look: str = "", *, wrap: bool = True) -> QLabel:
     return made
 
 
+def name_label(name: Text, look: str = "") -> QLabel:
+    """A label that also wraps after an underscore: a column's name may have no space."""
+    return label(tr(name).replace("_", "_\N{ZERO WIDTH SPACE}"), look)
+
+
 def button(
     text: Text, action: Callable[[], object], *, primary: bool = False, symbol: str = ""
 ) -> QPushButton:

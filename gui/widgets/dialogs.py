@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 
 from gui.language import literal, tr
@@ -20,6 +20,10 @@ _last = Path()
 
 def show_error(parent: QWidget | None, text: Text) -> None:
     _box(parent, QMessageBox.Icon.Warning, text).open()
+
+
+def inform(parent: QWidget, text: Text) -> None:
+    _box(parent, QMessageBox.Icon.Information, text).open()
 
 
 def ask(
@@ -108,6 +112,14 @@ class Dialog(QDialog):
         self.setLayout(layout)
         # Only once it is in the dialog does Enter come back to it from another button.
         self.confirm.setDefault(True)
+
+    def event(self, event: QEvent) -> bool:
+        """Qt grows a window for its controls, but not for wrapped words that come later."""
+        handled = super().event(event)
+        if event.type() == QEvent.Type.LayoutRequest and (layout := self.layout()):
+            needed = layout.minimumHeightForWidth(self.width())
+            self.resize(self.width(), max(self.height(), needed))
+        return handled
 
 
 def _patterns(filters: Filters) -> list[str]:

@@ -11,14 +11,21 @@ MARGIN = 30
 def fitted_area(content: QWidget) -> QScrollArea:
     """A scrolling area that keeps its dialog as tall as the content, as that grows and shrinks."""
     area = scrolling(content)
-    content.installEventFilter(_Fitter(area, content))
+    content.installEventFilter(_Fitter(area, content, shrinks=True))
+    return area
+
+
+def growing_area(content: QWidget) -> QScrollArea:
+    """The same, but it never shrinks: for areas side by side, or a preview that follows typing."""
+    area = scrolling(content)
+    content.installEventFilter(_Fitter(area, content, shrinks=False))
     return area
 
 
 class _Fitter(QObject):
-    def __init__(self, area: QScrollArea, content: QWidget) -> None:
+    def __init__(self, area: QScrollArea, content: QWidget, *, shrinks: bool) -> None:
         super().__init__(area)
-        self._area, self._content = area, content
+        self._area, self._content, self._shrinks = area, content, shrinks
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._fit)
 
@@ -29,8 +36,16 @@ class _Fitter(QObject):
 
     def _fit(self) -> None:
         dialog, content = self._area.window(), self._content
-        if (parent := dialog.parentWidget()) and dialog.isVisible():
+        if (parent := dialog.parentWidget()) and self._area.isVisible():
             wrapped = content.heightForWidth(self._area.viewport().width())
             needed = wrapped if wrapped > 0 else content.sizeHint().height()
             height = dialog.height() + needed - self._area.viewport().height()
-            dialog.resize(dialog.width(), min(height, parent.window().height() - MARGIN))
+            if self._shrinks or height > dialog.height():
+                dialog.resize(dialog.width(), min(height, parent.window().height() - MARGIN))
+                _keep_within(dialog, parent.window())
+
+
+def _keep_within(dialog: QWidget, window: QWidget) -> None:
+    """A dialog grows downwards, which would take its buttons off a small screen."""
+    if (below := dialog.frameGeometry().bottom() - window.frameGeometry().bottom()) > 0:
+        dialog.move(dialog.x(), max(window.y(), dialog.y() - below))

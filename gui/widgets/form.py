@@ -215,7 +215,13 @@ class Form(QWidget):
         self, name: Text, path: str, *, tip: Text | None = None, when: When = None
     ) -> QLineEdit:
         box = QLineEdit()
-        box.editingFinished.connect(self._bind(name, path, box, box.text, box.setText, tip, when))
+
+        def write(text: str) -> None:
+            box.setText(text)
+            if not box.hasFocus():
+                box.setCursorPosition(0)
+
+        box.editingFinished.connect(self._bind(name, path, box, box.text, write, tip, when))
         return box
 
     def folded(self, title: Text | None = None, *, when: When = None) -> Form:

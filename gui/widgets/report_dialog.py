@@ -18,12 +18,11 @@ class ReportDialog(Dialog):
         self, parent: QWidget, report: Report, confirm: Message, onward: Callable[[], object]
     ) -> None:
         super().__init__(parent.window(), report.title, confirm)
-        self._onward, view = onward, ReportView()
+        self._onward, view = onward, ReportView(grows_dialog=True)
         self.body.addWidget(label(report.headline or "", "headline"))
         self.body.addWidget(view, 1)
         view.show_report(report)
-        room = parent.window().size()
-        self.resize(min(room.width() - 120, 860), min(room.height() - 30, 620))
+        self.resize(min(parent.window().width() - 120, 860), 0)
 
     def accept(self) -> None:
         super().accept()

@@ -6,13 +6,14 @@ from pathlib import Path
 
 from scoring.card.model import Input, ScoringModel
 from scoring.cli.console import Console
-from scoring.core.messages import msg
+from scoring.core.messages import Message, joined, msg, some
 from scoring.data.dataset import EPOCH, Kind
 from scoring.project.file import open_file
 from scoring.project.publish import model_in_use
 from scoring.reports.applicant.words import identity, scope_sentence
 from scoring.reports.blocks import Note, Table
 from scoring.reports.dictionary import full_entry, model_dictionary
+from scoring.reports.reading import KIND_NAMES
 
 
 def configure(parser: argparse.ArgumentParser, console: Console) -> None:
@@ -42,7 +43,16 @@ def run(args: argparse.Namespace, console: Console) -> None:
         assert isinstance(table, Table)
         for name, label, said in table.lines(console.localiser)[1:]:
             print(name if label == name else f"{name}: {label}")
-            console.show(Note(said))
+            console.show(Note(joined(_what_to_send(model, name), said)))
+
+
+def _what_to_send(model: ScoringModel, name: str) -> Message:
+    column = next((each for each in model.inputs if each.name == name), None)
+    if column is None:
+        return msg("Worked out from the inputs: do not send it.")
+    if column.categories:
+        return msg("Categories: {values:semicolons}.", values=some(column.categories, 12))
+    return Message("{kind}.", {"kind": KIND_NAMES[column.kind]})
 
 
 def _described(model: ScoringModel, column: Input) -> dict[str, object]:

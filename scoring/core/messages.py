@@ -68,6 +68,11 @@ def some(items: Sequence[object], most: int = 8) -> tuple[object, ...]:
     return (*items[:most], msg("{count} more", count=len(items) - most))
 
 
+def plain_codes(codes: Sequence[object]) -> tuple[object, ...]:
+    """Special codes as they are in the file: a code is no amount, and takes no thousands mark."""
+    return tuple(Message("{code:plain}", {"code": code}) for code in codes)
+
+
 def joined(*parts: Text) -> Message:
     """Several sentences as one paragraph."""
     return Message("{parts:sentences}", {"parts": parts})

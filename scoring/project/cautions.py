@@ -20,6 +20,9 @@ from scoring.project.population import labelled, population
 from scoring.project.recipe import Recipe, with_value
 from scoring.project.stages import Run
 
+SAME_RATE = 0.03
+"""Once the loans' bad rate has moved further than this, it is asked about again."""
+
 
 @dataclass(frozen=True)
 class TargetCautions:
@@ -29,7 +32,7 @@ class TargetCautions:
     """A column that may be the sampling weight, and has not been given a role by hand."""
     immature: ImmatureMonths | None = None
     oversampled: float | None = None
-    """The bad rate, if it looks too high and no true one has been given."""
+    """The bad rate, if it looks too high, and has been neither corrected nor vouched for."""
 
 
 def target_cautions(recipe: Recipe, run: Run) -> TargetCautions:
@@ -42,10 +45,11 @@ def target_cautions(recipe: Recipe, run: Run) -> TargetCautions:
     # A history's own window already sets the young loans aside.
     months = monthly_counts(loans) if isinstance(recipe.target, FlagTarget) else None
     immature, vouched = immature_months(months) if months else None, recipe.mature_through
+    rate = oversampled_bad_rate(every) if recipe.sampling.true_bad_rate is None else None
     return TargetCautions(
         next((name for name in possible_weights(every) if name not in recipe.data.roles), None),
         immature if immature and (vouched is None or immature.last > vouched) else None,
-        oversampled_bad_rate(every) if recipe.sampling.true_bad_rate is None else None,
+        rate if rate and abs(rate - (recipe.vouched_bad_rate or 0)) > SAME_RATE else None,
     )
 
 

@@ -48,7 +48,19 @@ class VersionComparison:
 def with_frozen(recipe: Recipe, model: Published) -> Recipe:
     """The project with a copy of this model, which no later edit changes."""
     others = tuple(each for each in recipe.frozen if each.fingerprint != model.fingerprint)
-    return replace(recipe, frozen=(*others, replace(model, version=DRAFT, day=date.today())))
+    copy = published_copy(recipe, model) if model.version == DRAFT else None
+    return replace(recipe, frozen=(*others, copy or replace(model, day=date.today())))
+
+
+def with_published(recipe: Recipe, model: Published) -> Recipe:
+    """The project with this version frozen, and under its name: the next one must succeed it."""
+    return replace(with_frozen(recipe, model), name=model.model.name)
+
+
+def published_copy(recipe: Recipe, model: Published) -> Published | None:
+    """The version as which this very model was published from the project, if it was."""
+    versions = (each for each in recipe.frozen if each.version != DRAFT)
+    return next((each for each in versions if each.fingerprint == model.fingerprint), None)
 
 
 def shared_versions() -> tuple[Published, ...]:
@@ -95,7 +107,12 @@ def compare_in_project(
     found = swap(policies, scores[0], scores[1], outcomes, weights, sample.groups)
     flattered = [not (unseen and _fitted_to_training(each, parted)) for each in (old, new)]
     remark = joined(which, seen) if any(flattered) else which
-    return VersionComparison(old, new, found, (remark,), (flattered[0], flattered[1]))
+    undone = msg(
+        "The old one was recalibrated to later loans, and the new one does not carry that "
+        "correction. Unless the project has those loans, refresh its data first."
+    )
+    remarks = (undone, remark) if old.recalibrated_from and not new.recalibrated_from else (remark,)
+    return VersionComparison(old, new, found, remarks, (flattered[0], flattered[1]))
 
 
 def _fitted_to_training(model: Published, parted: Samples) -> bool:

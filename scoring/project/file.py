@@ -66,6 +66,20 @@ def open_file(path: Path, progress: Progress = SILENT) -> Project | Published:
         return project
 
 
+def predates_safeguards(project: Project) -> bool:
+    """Whether the model in use is a fit of 0.1.0, which caps no blank and withholds no value."""
+    found = project.cache.get(fitted(project.recipe, project.recipe.models.chosen))
+    return found is not None and found.fit.min_bin_rows is None
+
+
+def without_fits(project: Project) -> Cache:
+    """A cache with which all is worked out by today's methods, on the same samples."""
+    cache, stage = Cache(), split(project.recipe)
+    if (drawn := project.cache.get(stage)) is not None:
+        cache.pin(stage, drawn)
+    return cache
+
+
 def is_project(path: Path) -> bool:
     """Whether a file is a project. A published model also ends in .baremo."""
     return content_of(path) == "project"

@@ -1,5 +1,6 @@
 """Provisions for a scored file of open loans."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -13,6 +14,7 @@ from scoring.core.localiser import Localiser
 from scoring.core.messages import Message, msg
 from scoring.core.progress import SILENT, Progress
 from scoring.data.dataset import Column, Dataset, Kind
+from scoring.data.names import name_key
 from scoring.data.reading import retype
 from scoring.evaluation.lifetime import DefaultTiming
 from scoring.evaluation.plan import ProvisionPlan
@@ -31,6 +33,9 @@ HIGHEST_STRESS = 10
 RATE_UNIT = msg(
     "The rate is a month's, as a fraction from 0 to {most}: 0.02 is 2% a month.", most=HIGHEST_RATE
 )
+BALANCE_NAMES = r"(outstanding|principal|loan)?balance|saldo(de)?(capital|actual|insoluto)?"
+MONTHS_LEFT_NAMES = r"months(left|remaining)|remaining(months|term)|(meses|plazo)restantes?"
+DAYS_LATE_NAMES = r"days(late|pastdue)|dpd|dias(de|en)?(mora|atraso)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,20 +64,26 @@ def known_window(published: Published) -> int | None:
 
 
 def starting_plan(batch: Batch, last: ProvisionPlan | None = None) -> ProvisionPlan:
-    """The last plan or the model's, without the columns that this file lacks."""
+    """The last plan or the model's. A column that this file lacks is guessed, or left unset."""
     is_example = batch.source.simulated and batch.source.name == OPEN_LOANS
     plan = last or batch.published.provisions
     plan = plan if plan and plan.balance else EXAMPLE_PROVISIONS if is_example else plan
     plan = plan or ProvisionPlan()
 
-    def kept(name: str) -> str:
-        return column.name if name and (column := batch.source.table.find(name)) else ""
+    table, is_first = batch.source.table, not plan.balance
+
+    def kept(name: str, usual: str = "") -> str:
+        if name and (column := table.find(name)):
+            return column.name
+        numbers = (each.name for each in table.columns if each.kind is Kind.NUMBER)
+        alike = [each for each in numbers if usual and re.fullmatch(usual, name_key(each))]
+        return alike[0] if len(alike) == 1 and (name or is_first) else ""
 
     return replace(
         plan,
-        balance=kept(plan.balance),
-        months_left=kept(plan.months_left),
-        days_late=kept(plan.days_late),
+        balance=kept(plan.balance, BALANCE_NAMES),
+        months_left=kept(plan.months_left, MONTHS_LEFT_NAMES),
+        days_late=kept(plan.days_late, DAYS_LATE_NAMES),
         age=kept(plan.age),
         by=kept(plan.by),
         rate_column=kept(plan.rate_column),
@@ -164,8 +175,8 @@ def _timing(published: Published, plan: ProvisionPlan) -> DefaultTiming:
     if window is None:
         raise UserError(
             msg(
-                "This model does not know within how many months its bad loans went bad. Give "
-                "that performance window (--window)."
+                "Give the performance window: for how many months each of the model's loans was "
+                "watched, to tell whether it went bad. A command takes it as --window."
             )
         )
     if plan.window not in (None, window):

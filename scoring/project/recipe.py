@@ -44,6 +44,8 @@ class Recipe:
     """The variables that the analyst says were known at application, and may be used."""
     mature_through: int | None = None
     """The last month whose loans, the analyst says, have had time to go bad."""
+    vouched_bad_rate: float | None = None
+    """The loans' bad rate when the analyst said that it is the portfolio's too."""
     governance: Governance = field(default_factory=Governance)
     frozen: tuple[Published, ...] = ()
     """Earlier models, kept to compare with, the oldest first."""

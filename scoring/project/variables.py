@@ -21,7 +21,6 @@ from scoring.binning.plan import (
 from scoring.binning.trends import trend_of
 from scoring.binning.workbench import BinWorkbench
 from scoring.card.dictionary import ExpectedDirection
-from scoring.core.errors import UserError
 from scoring.core.messages import msg
 from scoring.core.threads import parallel_map
 from scoring.evaluation.segments import Segments, by_month
@@ -251,13 +250,13 @@ def _unseen_workbenches(
 
 def _require_both_outcomes(sample: Sample) -> None:
     if sample.rarer < FEWEST_TO_BIN:
-        raise UserError(
+        raise Incomplete(
+            Step.TARGET,
             msg(
-                "The training sample has too few loans to learn from (bad: {bads}, good: {goods}). "
-                "It takes at least {fewest} of each to make bins, and 100 or more "
-                "for a scorecard to rely on.",
+                "There are too few loans to learn from (bad: {bads}, good: {goods}). It takes at "
+                "least {fewest} of each, and 100 or more for a scorecard to rely on.",
                 bads=sample.bads,
                 goods=sample.rows - sample.bads,
                 fewest=FEWEST_TO_BIN,
-            )
+            ),
         )

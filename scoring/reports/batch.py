@@ -59,12 +59,14 @@ SCORED_WORDS = {
 def batch_report(batch: Batch) -> Report:
     if batch.others:
         return _by_model(batch)
+    spread = tuple(_spread(batch))
     summary = (
         *(Note(finding, Level.WARNING) for finding in batch.findings),
         _figures(batch),
+        *spread[:1],
         *(Note(remark, Level.WARNING) for remark in remarks(batch)),
         *([Note(hidden, Level.WARNING)] if (hidden := hidden_sentence(batch.source)) else ()),
-        *_spread(batch),
+        *spread[1:],
         Note(identity(batch.published)),
     )
     listed = (Report(msg("Problem rows"), None, _problem_tables(batch)),) if batch.problems else ()

@@ -11,7 +11,9 @@ _UNNAMED = msg("(not given)")
 _FIELDS = (
     Field(msg("Applications"), ".0f", msg("Each counts once, as it stands after any correction.")),
     Field(msg("Pending reviews"), ".0f"),
-    Field(msg("Approval rate"), ".1%", msg("Of those that were approved or declined.")),
+    Field(
+        msg("Approved, of those settled"), ".1%", msg("Of those that were approved or declined.")
+    ),
     Field(msg("Overrides"), ".0f"),
     Field(msg("Override rate"), ".1%", msg("Of all the applications.")),
     Field(msg("Approved against the model"), ".0f"),
@@ -41,11 +43,13 @@ def branches_report(tallies: Sequence[Tally], reasons: Mapping[str, int]) -> Rep
         *([Table(msg("Overrides"), why, given)] if given else []),
     )
     count = sum(each.approved + each.declined + each.pending for each in tallies)
+    overrides = sum(each.overrides for each in tallies)
     headline = nmsg(
-        "{n} application, of which {rate:.1%} went against the model.",
-        "{n} applications, of which {rate:.1%} went against the model.",
+        "{n} application. Against the model: {overrides} ({rate:.1%}).",
+        "{n} applications. Against the model: {overrides} ({rate:.1%}).",
         count,
-        rate=sum(each.overrides for each in tallies) / count,
+        overrides=overrides,
+        rate=overrides / count,
     )
     return Report(msg("By branch and officer"), headline, tables)
 

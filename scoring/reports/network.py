@@ -7,6 +7,7 @@ from scoring.core.messages import Message, joined, msg
 from scoring.project.network.exchange import Exchange
 from scoring.project.network.releases import in_force, series
 from scoring.project.published import Published
+from scoring.reports.terms import quoted
 
 NONE_IN_FORCE = msg("No model is in force in the shared folder.")
 
@@ -17,6 +18,21 @@ def edition_name(published: Published) -> Message:
 
 def now_in_force(published: Published) -> Message:
     return msg("{edition} is now in force.", edition=edition_name(published))
+
+
+def withdrawn(published: Published) -> Message:
+    return msg("{edition} was withdrawn.", edition=edition_name(published))
+
+
+def stay_in_force(new: Published, current: Sequence[Published]) -> Message | None:
+    """That a model under a new name replaces none of those in force."""
+    if not current or series(new) in map(series, current):
+        return None
+    return msg(
+        "Under this name it replaces no model, and branches will go on using {names} too. To "
+        "replace one, give this one the same name.",
+        names=quoted(each.model.name for each in current),
+    )
 
 
 def not_in_force(opened: Published, versions: Sequence[Published], day: date) -> Message | None:
@@ -32,7 +48,7 @@ def not_in_force(opened: Published, versions: Sequence[Published], day: date) ->
     elif current and opened.version < current.version:
         why = msg("This is version {version:d}, an older one.", version=opened.version)
     else:
-        why = msg("Head office has not put this model in force.")
+        why = msg("This model is not in force.")
     if current is None:
         return why
     since = msg(

@@ -183,7 +183,7 @@ def _plan_blocks(
         [WINDOW, window],
         [msg("When loans go bad"), spread],
     ]
-    yield Table(msg("Assumptions"), (Field(msg("Concerns")), Field(msg("Value"))), rows)
+    yield Table(msg("Assumptions"), (Field(msg("Assumption")), Field(msg("Value"))), rows)
     for title, share, table in (
         (OWN_TABLE, OF_BALANCE, plan.table),
         (msg("Late loans, by the roll rates"), msg("Probability of default"), roll_risks),

@@ -8,7 +8,10 @@ from scoring.card.policy import Cutoff
 from scoring.core.messages import Message, joined, msg
 from scoring.population.sample import SampleKind
 from scoring.project.cautions import TargetCautions
+from scoring.project.comparing import published_copy
 from scoring.project.cutoff import CutoffAnalysis
+from scoring.project.publish import draft
+from scoring.project.published import Published
 from scoring.project.questions import variable_questions
 from scoring.project.recipe import Recipe
 from scoring.project.stages import Run
@@ -36,6 +39,8 @@ class Summary:
     menu: CutoffMenu
     cutoff: Cutoff | None
     """The one in force."""
+    published: Published | None
+    """The version that this very model already is."""
 
     @property
     def unanswered(self) -> list[Message]:
@@ -58,6 +63,11 @@ class Summary:
         """What stands beside the button that publishes, however far the page is scrolled."""
         if left := tuple(self.unanswered):
             return msg("Before you publish: {steps}.", steps=left)
+        if self.published:
+            return msg(
+                "Published as version {version:d}. Save the project too, to build on it later.",
+                version=self.published.version,
+            )
         if self.usability.flagged:
             return msg("Read the warnings at the top of this page before you publish.")
         return msg("Publishing saves a file with no client rows, for officers to decide with.")
@@ -75,6 +85,7 @@ def summary(recipe: Recipe, run: Run) -> Summary:
         recipe.confirmed,
         cutoff_menu(CutoffAnalysis(validation, validation.judged_on)),
         validation.policy.cutoff,
+        published_copy(recipe, run(draft(recipe))) if recipe.frozen else None,
     )
 
 
@@ -105,4 +116,11 @@ def _basis(validation: ModelValidation) -> Message:
     ]
     if refused := [name for name, kept in recipe.selection.forced.items() if not kept]:
         said.append(msg("You left out {names}.", names=quoted_columns(refused)))
+    if not any(entry.label for entry in recipe.dictionary.values()):
+        said.append(
+            msg(
+                "Officers and clients will read these names: rename them in the Dictionary, "
+                "under Data."
+            )
+        )
     return joined(*said)

@@ -34,8 +34,9 @@ def version_name(published: Published) -> Message:
 
 def comparison_report(found: VersionComparison) -> Report:
     old, new, swap = found.old.model, found.new.model, found.swap
-    blocks: list[Block] = [_swap_set(swap)] if swap and swap.groups else []
-    blocks += (Note(each, Level.INFO) for each in found.remarks)
+    blocks: list[Block] = [Note(each, Level.INFO) for each in found.remarks]
+    if swap and swap.groups:
+        blocks.append(_swap_set(swap))
     if swap and swap.grade_moves.size:
         blocks.append(_grade_moves(old, new, swap))
     if old.scale != new.scale:
@@ -64,6 +65,8 @@ def comparison_sentence(found: VersionComparison) -> Message:
 
 
 def _separation(aucs: PairedAuc, flattered: tuple[bool, bool]) -> Message:
+    if aucs.gain.value == aucs.gain.margin == 0:
+        return msg("Both put the applicants in the same order.")
     said = {"old": aucs.old, "new": aucs.new, "gain": aucs.gain.value, "margin": aucs.gain.margin}
     if not aucs.gain.measurable:
         return msg(

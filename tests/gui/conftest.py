@@ -5,6 +5,8 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from gui.window import Window
+from scoring.project.file import save_published
+from tests.gui.officer import PUBLISHED
 from tests.gui.user import User
 
 
@@ -26,3 +28,12 @@ def user(qtbot, monkeypatch):
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.enable()
     gc.collect()
+
+
+@pytest.fixture
+def officer(user, tmp_path):
+    save_published(tmp_path / "small.baremo", PUBLISHED)
+    user.files.append(tmp_path / "small.baremo")
+    user.window.files.choose_project()
+    user.wait()
+    return user

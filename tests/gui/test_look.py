@@ -24,7 +24,7 @@ def test_from_the_cut_off_to_an_export(user, tmp_path, monkeypatch):
     def mark():
         return rail.entries[Step.SCORECARD].data(Qt.ItemDataRole.AccessibleDescriptionRole)
 
-    assert "not opened it yet" in mark()
+    assert "not reviewed it yet" in mark()
     assert blue(user) == ["Confirm this cut-off"]
     view = page.tradeoff.chart.view
     upper, lower = view.box.sceneBoundingRect(), view.second_box.sceneBoundingRect()
@@ -36,7 +36,11 @@ def test_from_the_cut_off_to_an_export(user, tmp_path, monkeypatch):
     user.click("Confirm and continue")
     assert user.session.recipe.policy.cutoff
     assert user.page.step is Step.SCORECARD
+    assert "not reviewed it yet" in mark()
+    user.find("scale.pdo").stepUp()
+    user.wait()
     assert mark() == "Up to date"
+    user.click("Undo")
     assert len(blue(user)) == 1
 
     table = user.find("Points", TableView)
@@ -85,3 +89,11 @@ def test_a_long_name_wraps_where_it_would_be_cut(qtbot):
     view.show()
     assert view.rowHeight(0) > view.rowHeight(1)
     assert view.horizontalScrollBar().maximum() == 0
+
+
+def test_a_preview_is_as_tall_as_what_it_shows(user):
+    user.load(example_recipe(loans=600))
+    user.click("Filter the rows…")
+    dialog = user.front
+    assert dialog.height() < 0.7 * user.window.height()
+    assert not any(each.verticalScrollBar().maximum() for each in user.visible(QScrollArea))

@@ -1,6 +1,7 @@
 """From a flagged spreadsheet to a published model, as a manager with no statistics goes."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,7 +14,7 @@ from scoring.evaluation.checklist import Check, CheckStatus, CheckTopic
 from scoring.evaluation.plan import ValidationLimits
 from scoring.export.rows import write_rows
 from scoring.population.sample import SampleKind
-from scoring.project.cautions import TargetCautions
+from scoring.project.cautions import TargetCautions, target_cautions
 from scoring.project.example import example_recipe
 from scoring.project.file import open_file
 from scoring.project.population import samples
@@ -22,6 +23,7 @@ from scoring.project.stages import Run, Step
 from scoring.project.validation.usability import Usability
 from scoring.reports.summary import summary
 from scoring.reports.validation.findings import plain_findings
+from scoring.selection.questions import questions_about
 from tests.scoring.binning.loans import outcomes, recipe_of
 from tests.scoring.project.test_questions import GOOD, A, B, C
 
@@ -108,7 +110,7 @@ def test_the_bad_rate_and_a_grave_doubt_each_need_their_own_answer(user):
     assert "You left out “paid”" in user.reads()
     assert "answer about the bad rate" in user.reads()
     user.click("That is my real rate")
-    assert user.session.recipe.sampling.true_bad_rate == pytest.approx(1 - good.mean(), abs=1e-4)
+    assert user.session.recipe.sampling.true_bad_rate is None
     assert "Before you publish: choose how many to approve." in user.reads()
     approve(user, 95)
     assert "this cut-off loses" in user.reads()
@@ -122,3 +124,32 @@ def test_every_finding_has_plain_words(topic):
     check = Check(topic, CheckStatus.FLAGGED, 0.5, 1, SampleKind.HOLDOUT, ("income",))
     (said,) = plain_findings(Usability((check,), ValidationLimits(), TargetCautions()))
     assert not JARGON.findall(ENGLISH.text(said))
+
+
+def test_a_vouched_bad_rate_follows_the_data_and_is_asked_about_again_when_it_moves():
+    def asked(log_odds):
+        good = outcomes(np.random.default_rng(1), log_odds + A)
+        recipe, run = replace(recipe_of(good, savings=A), vouched_bad_rate=0.3), Run()
+        assert run(samples(recipe)).correction == 0
+        return target_cautions(recipe, run).oversampled, 1 - good.mean()
+
+    question, rate = asked(1)
+    assert (question, rate) == (None, pytest.approx(0.3, abs=0.02))
+    question, rate = asked(0.2)
+    assert question == pytest.approx(rate)
+
+
+@pytest.mark.parametrize(
+    ("name", "grave"), [("paid_total", True), ("saldo", True), ("DELINQ", False), ("income", False)]
+)
+def test_yes_to_all_never_confirms_what_is_named_for_payments(name, grave):
+    worths = {name: 0.01, "tenure": 0.01}
+    asked = questions_about(worths, dict.fromkeys(worths, ()), ())
+    assert {each.name: each.grave for each in asked} == {name: grave, "tenure": False}
+
+
+def test_too_few_bads_lead_back_to_the_target(user):
+    user.load(recipe_of(np.arange(len(A)) > 2, savings=A))
+    user.go_to(Step.SUMMARY)
+    assert not JARGON.findall(user.reads())
+    assert user.find("Define the target").isEnabled()

@@ -1,5 +1,7 @@
 """From a spreadsheet to an exported scorecard, by point and click."""
 
+from itertools import count
+
 import numpy as np
 import openpyxl
 import pytest
@@ -10,6 +12,7 @@ from gui.render.table import TableView
 from scoring.card.scores import score
 from scoring.core.localiser import ENGLISH
 from scoring.export.rows import write_rows
+from scoring.models.network import training
 from scoring.project.card import scoring_model
 from scoring.project.example import example_recipe
 from scoring.project.population import samples
@@ -55,7 +58,20 @@ def shown_cells(user):
     return {cell for table in tables for line in table.lines(ENGLISH) for cell in line}
 
 
-def test_the_whole_job(user, spreadsheet, tmp_path):
+def hold_training_until_stopped(patch):
+    """Or it would be over before anyone could press Stop."""
+    epoch, done = training.NetworkTraining.epoch, count()
+
+    def held(self, *given):
+        if next(done) == 15:
+            self.control.stopped.wait(60)
+        return epoch(self, *given)
+
+    patch.setattr(training, "REDRAW_SECONDS", -1)
+    patch.setattr(training.NetworkTraining, "epoch", held)
+
+
+def test_the_whole_job(user, spreadsheet, tmp_path, monkeypatch):
     import_and_define_target(user, spreadsheet)
     user.click("Go step by step")
     assert {"Training", "Hold-out"} <= shown_cells(user)
@@ -70,9 +86,11 @@ def test_the_whole_job(user, spreadsheet, tmp_path):
     user.click("Continue")
     assert "Points" in shown_cells(user)
     user.click("Neural network")
-    user.click("Train", wait=False)
-    user.until(lambda: sum(len(line.x) > 3 for line in drawn_lines(user, user.page.live)) >= 2)
-    user.click("Stop and keep the best")
+    with monkeypatch.context() as patch:
+        hold_training_until_stopped(patch)
+        user.click("Train", wait=False)
+        user.until(lambda: sum(len(line.x) > 3 for line in drawn_lines(user, user.page.live)) >= 2)
+        user.click("Stop and keep the best")
     assert roc_auc_score(*on_holdout(user, "network")) > 0.6
     user.click("Train")
 

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from gui.language import literal, localiser, rich, tr
-from gui.widgets.basic import STRETCH, clear, column, label, panel, row, scrolling
+from gui.widgets.basic import STRETCH, clear, column, label, name_label, panel, row, scrolling
 from gui.widgets.form import ChoiceBox
 from scoring.card.answers import is_list
 from scoring.card.applicant import completed
@@ -120,10 +120,11 @@ class ApplicantForm(QFrame):
             box.setCursorPosition(0)
             self._follow(box)
             self._boxes[wanted.name] = box
-            room = (WIDTH - 24) // across - 16
-            short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, room)
-            title = label(f"{short} *" if entry.required else short, wrap=False)
+            title = name_label(f"{name}\N{NO-BREAK SPACE}*" if entry.required else name)
             title.setToolTip(rich(name))
+            # One endless word must not widen the form.
+            title.setMinimumWidth(1)
+            title.setAlignment(Qt.AlignmentFlag.AlignBottom)
             self._grid.addLayout(column(title, control, spacing=1), *divmod(position, across))
             controls.append(control)
         for pair in pairwise(controls):

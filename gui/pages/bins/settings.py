@@ -48,7 +48,9 @@ class BinSettings:
             trend=plan.of(bins.name).trend,
             as_categories=plan.of(bins.name).as_categories,
             edges=_written(bins.edges),
-            codes=_written(plan.of(bins.name).codes or VariablePlan.like(bins).codes or ()),
+            codes=_written(
+                plan.of(bins.name).codes or VariablePlan.like(bins).codes or (), "plain"
+            ),
             blanks=bins.missing_bin if bins.missing_bin < len(bins) else None,
             others=bins.other_bin if bins.other_bin < len(bins) else None,
         )
@@ -151,8 +153,8 @@ def _apply(editor: BinEditor, new: BinSettings, option: Text) -> None:
         editor.decide(lambda: decisions.set_comment(plan, name, new.comment), option)
 
 
-def _written(numbers: Iterable[float]) -> str:
-    return "; ".join(map(localiser().number, numbers))
+def _written(numbers: Iterable[float], spec: str = "") -> str:
+    return "; ".join(localiser().number(each, spec) for each in numbers)
 
 
 def _read(text: str) -> list[float]:

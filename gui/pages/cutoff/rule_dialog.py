@@ -16,7 +16,7 @@ from gui.widgets.form import ChoiceBox
 from gui.widgets.notice import Notice
 from scoring.card.policy import Grade, KnockOut
 from scoring.core.errors import UserError
-from scoring.core.messages import ColumnName, Message, msg, some
+from scoring.core.messages import ColumnName, Message, msg, plain_codes, some
 from scoring.data.dataset import Column, Kind
 from scoring.data.reading.notation.parse import parse_number
 from scoring.population.sample import Sample
@@ -141,7 +141,12 @@ class ConditionEditor(QWidget):
         self.categories.setVisible(chosen.kind.is_text)
         self._codes = assumed_codes(self._recipe, self._data, chosen.name)
         self.aside.setText(
-            tr(msg("Send special codes to review instead: {codes}", codes=some(self._codes, 4)))
+            tr(
+                msg(
+                    "Send special codes to review instead: {codes}",
+                    codes=some(plain_codes(self._codes), 4),
+                )
+            )
         )
         self.aside.setChecked(True)
         self.aside.setVisible(bool(self._codes))

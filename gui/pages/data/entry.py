@@ -2,12 +2,10 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from gui.language import rich, tr
-from gui.widgets.basic import column, panel, row, tool_button
+from gui.widgets.basic import column, name_label, panel, row, tool_button
 from scoring.core.messages import Message, Text, msg
 
 Action = tuple[str, Message, Callable[[], object]]
@@ -19,7 +17,7 @@ def editing(name: Text, edit: Callable[[], object]) -> Action:
 
 
 def entry(title: Text, detail: Text, *actions: Action) -> QWidget:
-    line = row(column(_ElidedLabel(title, ""), _ElidedLabel(detail, "muted"), spacing=0), spacing=0)
+    line = row(column(_words(title, ""), _words(detail, "muted"), spacing=0), spacing=0)
     line.setContentsMargins(8, 3, 2, 3)
     line.setStretch(0, 1)
     for action in actions:
@@ -31,17 +29,8 @@ def entry(title: Text, detail: Text, *actions: Action) -> QWidget:
     return card
 
 
-class _ElidedLabel(QLabel):
-    """One line, shortened to the room that it has: a file's name has no spaces to wrap at."""
-
-    def __init__(self, text: Text, look: str) -> None:
-        super().__init__(textFormat=Qt.TextFormat.PlainText)
-        self._whole = " ".join(tr(text).split())
-        self.setProperty("look", look)
-        self.setAccessibleName(self._whole)
-        self.setText(self._whole)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        cut = Qt.TextElideMode.ElideRight
-        self.setText(self.fontMetrics().elidedText(self._whole, cut, self.width()))
+def _words(text: Text, look: str) -> QLabel:
+    made = name_label(" ".join(tr(text).split()), look)
+    # One endless word must not widen the list.
+    made.setMinimumWidth(1)
+    return made

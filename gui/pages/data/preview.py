@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from gui.render.report import ReportView
 from gui.session import LatestJob, Session
-from gui.widgets.basic import STRETCH, column, panel, row, scrolling
+from gui.widgets.basic import STRETCH, column, panel, row
 from gui.widgets.dialogs import Dialog
+from gui.widgets.fitted_area import growing_area
 from gui.widgets.form import Form, When
 from gui.widgets.notice import Notice
 from gui.widgets.veil import Veiled
@@ -37,15 +38,14 @@ class PreviewDialog(Dialog):
         self._offered = False
         self._latest = LatestJob(session, self)
         self.form = Form(lambda: self.draft, lambda changed, _: self.change(changed))
-        self.view, self.problem = ReportView(), Notice()
+        self.view, self.problem = ReportView(grows_dialog=True), Notice()
         self._veiled = Veiled(column(self.view))
-        self._side = scrolling(panel(column(self.form, STRETCH, margin=2)))
+        self._side = growing_area(panel(column(self.form, STRETCH, margin=2)))
         self._side.setFixedWidth(FORM_WIDTH)
         results = column(self.problem, self._veiled)
         results.setStretch(1, 1)
         self.body.addLayout(row(self._side, results, spacing=12))
-        room = parent.window().size()
-        self.resize(min(room.width() - 120, 1000), min(room.height() - 30, 620))
+        self.resize(min(parent.window().width() - 120, 1000), 0)
 
     def propose(self, draft: Any, run: Run) -> tuple[DataPlan, Report]:
         """The changed plan, and the report that previews it.

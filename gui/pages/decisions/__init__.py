@@ -57,6 +57,8 @@ class DecisionsPage(Page[Listing | Report]):
         self.top.addWidget(self._export)
         for signal in (self._tabs.currentChanged, self._period.currentIndexChanged):
             signal.connect(lambda _: self.refresh())
+        actions = (msg("Export to Excel"), msg("Save the report"))
+        self._tabs.currentChanged.connect(lambda at: self._export.setText(literal(actions[at])))
         self.list.changed.connect(self.refresh)
         session.folder.arrived.connect(self.refresh)
 

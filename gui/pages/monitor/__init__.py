@@ -16,7 +16,8 @@ from gui.pages.using.question import QuestionPanel
 from gui.publishing import publish_recalibrated
 from gui.render.report import ReportView
 from gui.session import Session
-from gui.widgets.basic import STRETCH, button, column, label, panel, row
+from gui.widgets.basic import STRETCH, button, column, label, panel, row, set_look
+from gui.widgets.dialogs import inform
 from gui.widgets.form import Form
 from gui.widgets.notice import Notice
 from gui.widgets.report_dialog import ReportDialog
@@ -109,6 +110,7 @@ class MonitorPage(Page[tuple[Monitoring, Report]]):
         self.view.setVisible(settled)
         self._save.setVisible(settled)
         self._recalibrate.setVisible(settled and found.correction != 0)
+        set_look(self._recalibrate, "primary" if found.verdict == "recalibrate" else "")
         for each in (self._save, self._recalibrate):
             each.setEnabled(True)
 
@@ -188,7 +190,10 @@ class MonitorPage(Page[tuple[Monitoring, Report]]):
 
         def show(report: Report) -> None:
             save = partial(save_report, session, self, report)
-            ReportDialog(self, report, msg("Save the report"), save).open()
+            if report.blocks:
+                ReportDialog(self, report, msg("Save the report"), save).open()
+            else:
+                inform(self, report.headline or "")
 
         session.run(self, lambda _: runs_report(kept_runs(name), load_lender().branch), show)
 

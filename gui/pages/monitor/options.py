@@ -13,6 +13,7 @@ from scoring.core.messages import Text, msg
 from scoring.data.dataset import Kind
 from scoring.data.source import Source
 from scoring.project.applicant_files import ApplicantFiles
+from scoring.project.decisions.table import LOG_TITLES
 from scoring.project.monitor.plan import MonitorPlan
 from scoring.project.published import Published
 
@@ -49,7 +50,9 @@ class MonitorInputs:
 
 
 def _names(feed: ApplicantFiles | None) -> Choices:
-    return [(name, name) for name in (feed.source.table.names if feed else ())]
+    return [
+        (name, LOG_TITLES.get(name, name)) for name in (feed.source.table.names if feed else ())
+    ]
 
 
 def offer_options(form: Form, replan: Callable[..., object]) -> None:

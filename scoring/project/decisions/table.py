@@ -7,10 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from scoring.core.messages import msg
 from scoring.data.dataset import EPOCH, NO_LABEL, Column, Dataset, Kind, Unreadable
 from scoring.project.decisions.store import OVERRIDE, STANDS, open_log
 from scoring.project.published import Published
 
+LOG_TITLES = {"log_application": msg("Application number"), "log_client_id": msg("Client's id")}
+"""What a person calls the columns by which outcomes are joined."""
 LOG_COLUMNS = {
     "log_key": ("original", Kind.IDENTIFIER),
     "log_application": ("application", Kind.IDENTIFIER),

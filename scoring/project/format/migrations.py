@@ -85,6 +85,7 @@ MIGRATIONS: dict[int, Migration] = {
                 "declined": {"source": None, "assumption": {"method": "fuzzy", "odds": 2}},
                 "confirmed": [],
                 "mature_through": None,
+                "vouched_bad_rate": None,
                 "dictionary": {},
             },
             "KnockOut": {"above": None, "also": [], "grade": "", "reviews": False},

@@ -63,7 +63,7 @@ RECORDS = (
         "Recipe",
         Recipe,
         "name data target sampling binning selection models validation scale adjustments policy "
-        "governance confirmed mature_through declined dictionary frozen",
+        "governance confirmed mature_through vouched_bad_rate declined dictionary frozen",
     ),
     Record(
         "Governance",

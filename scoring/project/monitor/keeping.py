@@ -25,7 +25,11 @@ def recorded_applicants(published: Published, name: str) -> ApplicantFiles:
     """The decisions that were recorded with this very model, here and at the branches."""
     if not (table := recorded_decisions(published)).rows:
         none = msg("No decision has been recorded with this version of the model.")
-        raise UserError(joined(none, msg("To check an earlier version, open its published file.")))
+        earlier = msg(
+            "To check an earlier version, open its published file. With a shared folder, every "
+            "version is there, under “models”."
+        )
+        raise UserError(joined(none, earlier))
     return ApplicantFiles(Source(name, table))
 
 

@@ -21,8 +21,14 @@ from scoring.population.outcome import Outcome
 from scoring.population.plan import FlagTarget
 from scoring.population.values import quoted
 from scoring.project.applicant_files import ApplicantFiles
+from scoring.project.decisions.table import LOG_TITLES
 from scoring.project.monitor.plan import MonitorPlan, is_branch_name, without_false_keys
 from scoring.project.published import Published
+
+NO_WINDOW = msg(
+    "No performance window is set, so every outcome is taken as final. Loans too young to have "
+    "gone bad would make the risk look lower than it is."
+)
 
 
 def has_outcomes(published: Published, feed: ApplicantFiles, plan: MonitorPlan) -> bool:
@@ -94,7 +100,11 @@ def _by_key(
         shared = np.append(shared, _in_several(offered, offices[len(ours) :]))
         shared = np.isin(keys, keys[shared])
         wanted, offered = np.split(_within_branch(keys, offices, shared), [len(ours)])
-    said = {"ours": ours.name, "theirs": theirs.name, "file": results.name}
+    said = {
+        "ours": LOG_TITLES.get(ours.name, ours.name),
+        "theirs": theirs.name,
+        "file": results.name,
+    }
     first = first_rows(offered, offered)
     if np.any((first >= 0) & (found[first] != found)):
         raise UserError(
@@ -190,10 +200,7 @@ def _outcome_remarks(outcomes: Integers, plan: MonitorPlan) -> list[Message]:
             "{n} rows are neither good nor bad, and are left out of the outcomes.",
             other,
         ): other,
-        msg(
-            "No performance window is set, so every outcome is taken as final. Loans too young "
-            "to have gone bad would make the risk look lower than it is."
-        ): plan.target and not plan.window and other < len(outcomes),
+        NO_WINDOW: plan.target and not plan.window and other < len(outcomes),
     }
     return [remark for remark, applies in remarks.items() if applies]
 

@@ -11,6 +11,7 @@ from scoring.card.policy import Decision
 from scoring.card.remedies import Remedy
 from scoring.card.warnings import RULE_CAUSES, WarningCause
 from scoring.core.messages import ColumnName, Message, Text, joined, msg, nmsg
+from scoring.data.dataset import Kind
 from scoring.project.decisions.entry import LogEntry
 from scoring.reports.applicant.points import points_table, reasons_table
 from scoring.reports.applicant.remedies import remedies_block
@@ -193,7 +194,8 @@ def _details(assessment: Assessment, cause: WarningCause, columns: list[str]) ->
         if wanted.name in columns:
             entry = entry_in_force(model, wanted)
             valid = range_text(wanted.kind, entry.lowest, entry.highest)
-            yield _as_read(assessment, wanted.name)
+            if not assessment.typed[wanted.name].strip().isdecimal() or wanted.kind is Kind.DATE:
+                yield _as_read(assessment, wanted.name)
             yield msg("The valid range is {range}.", range=valid)
 
 

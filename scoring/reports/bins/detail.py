@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from scoring.binning.automatic import bin_constraints
+from scoring.binning.automatic import bin_constraints, min_bin_rows
 from scoring.binning.bins import Binning, Bins, Cross
 from scoring.binning.plan import BinOptions, Trend
 from scoring.binning.trends import trend_break
@@ -133,13 +133,16 @@ def detail_headline(bins: Binning, counts: BinCounts) -> Message:
         strength = msg("“{name}” separates weakly", name=ColumnName(bins.name))
     else:
         strength = msg("“{name}” hardly separates", name=ColumnName(bins.name))
+    # The bad rate of a handful of loans is no end of the range.
+    telling = counts.rows >= min(min_bin_rows(0, counts.rows.sum()), np.sort(counts.rows)[-2])
+    rates = counts.bad_rates[telling]
     return msg(
         "{strength}: IV {iv:.3f}, KS {ks:.1f}, and bad rates from {low:.1%} to {high:.1%}.",
         strength=strength,
         iv=counts.iv,
         ks=100 * counts.ks,
-        low=float(np.nanmin(counts.bad_rates)),
-        high=float(np.nanmax(counts.bad_rates)),
+        low=float(np.nanmin(rates)),
+        high=float(np.nanmax(rates)),
     )
 
 

@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from scoring.binning.plan import BinOptions, Trend
 from scoring.core.localiser import ENGLISH
-from scoring.core.messages import ColumnName, Message, Text, joined, msg
+from scoring.core.messages import ColumnName, Message, Text, joined, msg, plain_codes
 from scoring.models.kinds import MODEL_KINDS
 from scoring.project.card import scoring_model
 from scoring.project.recipe import Recipe
@@ -72,7 +72,7 @@ def decisions(recipe: Recipe) -> Iterator[tuple[Text, Message, str]]:
         if own.as_categories:
             about.append(msg("Its numbers are treated as categories."))
         elif own.codes:
-            about.append(msg("Special codes: {codes:semicolons}.", codes=own.codes))
+            about.append(msg("Special codes: {codes:semicolons}.", codes=plain_codes(own.codes)))
         elif own.codes is not None and not own.manual:
             about.append(msg("No value is a special code."))
     for each in plan.crosses:

@@ -29,7 +29,7 @@ def overview_table(
     """The table of every variable, with its IV and its verdict.
 
     It is in the order of `binned.ranked`. The verdicts stay blank until there is a selection.
-    A variable that the model has `used` shows the number of bins that it has there.
+    A variable that the model has `used` also shows the number of bins that it has there.
     """
     variables = binned.ranked
     verdicts = [selection[each.name] if selection else None for each in variables]
@@ -41,14 +41,16 @@ def overview_table(
             each.counts.iv,
             100 * each.counts.ks,
             _sparkline(each.counts.woe),
-            sizes.get(each.name, len(each.bins)),
+            len(each.bins),
             status(verdict) if verdict else None,
+            *[sizes.get(each.name)] * bool(used),
             _origin(each, plan),
         )
         for each, verdict in zip(variables, verdicts, strict=True)
     ]
     edited = [Field(cmsg("bins", "Edited"))] * any(each.manual for each in variables)
-    heads = (VARIABLE, IV, terms.KS, spark, BINS, VERDICT, *edited)
+    kept = Field(msg("Lines"), "", msg("The lines that it has in the model, which may merge bins."))
+    heads = (VARIABLE, IV, terms.KS, spark, BINS, VERDICT, *[kept] * bool(used), *edited)
     return Table(
         msg("Variables"),
         heads,

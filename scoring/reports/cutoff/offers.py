@@ -21,7 +21,7 @@ HIGHEST_AMOUNT, LONGEST_TERM = Field(msg("Highest amount"), ".0f"), Field(msg("M
 RATE = Field(msg("Monthly rate"), ".2%")
 BREAK_EVEN = Field(
     msg("Break-even rate"),
-    ".2%",
+    ".3%",
     msg("The monthly rate at which a loan of this grade just covers its losses and your costs."),
 )
 

@@ -35,7 +35,7 @@ def reviews_report(analysis: CutoffAnalysis, cutoff: Cutoff) -> Report:
         for each in reviews.causes
     ]
     alone = msg("The loans for which it is the only answer in doubt.")
-    fields = (Field(msg("Input")), Field(msg("Answer")), terms.LOANS, terms.SHARE)
+    fields = (Field(msg("Column")), Field(msg("Answer")), terms.LOANS, terms.SHARE)
     table = Table(
         titled(msg("Sent to review, by input"), analysis.sample_kind),
         (*fields, Field(msg("For this alone"), ".0f", alone)),

@@ -2,7 +2,7 @@
 
 from scoring.card.decision import KnockOutResult
 from scoring.card.policy import Cutoff, Decision, KnockOut
-from scoring.core.messages import ColumnName, Message, joined, msg
+from scoring.core.messages import ColumnName, Message, joined, msg, plain_codes
 from scoring.evaluation.cutoff_table import LoanTotals
 from scoring.project.cutoff import CutoffAnalysis
 from scoring.reports.blocks import Block, Cell, Field, Level, Note, Report, Table
@@ -21,7 +21,11 @@ from scoring.reports.terms import DECISIONS, quoted, titled
 def rule_text(rule: KnockOut) -> Message:
     """When a rule holds."""
     parts = [
-        msg("{rule} (special codes aside: {codes})", rule=_condition(each), codes=each.codes)
+        msg(
+            "{rule} (special codes aside: {codes})",
+            rule=_condition(each),
+            codes=plain_codes(each.codes),
+        )
         if each.codes
         else _condition(each)
         for each in rule.conditions
@@ -200,7 +204,7 @@ def _code_warnings(analysis: CutoffAnalysis, rules: tuple[KnockOut, ...]) -> lis
                 "The rule “{rule}” also declines {codes}, which may be a code for “no record” and "
                 "no real value. To set codes aside, remove the rule and add it again.",
                 rule=rule_text(rule),
-                codes=codes,
+                codes=plain_codes(codes),
             ),
             Level.WARNING,
         )

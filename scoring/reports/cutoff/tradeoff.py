@@ -138,7 +138,8 @@ def objection(cutoffs: CutoffTable, pricing: Pricing, cutoff: Cutoff) -> Message
         loss=pricing.loss_given_default,
         amount=-profit,
     )
-    return joined(loses, per_thousand(pricing))
+    examples = msg("That margin and that loss are only examples, until you give your own.")
+    return joined(loses, per_thousand(pricing), *([] if pricing.is_known else [examples]))
 
 
 def tradeoff_chart(analysis: CutoffAnalysis, cutoff: Cutoff) -> Chart:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from scoring.core.errors import UserError
-from scoring.core.messages import Message, joined, msg, nmsg, some
+from scoring.core.messages import Message, joined, msg, nmsg, plain_codes, some
 from scoring.data.compare import ChangeKind, ColumnChange, column_changes
 from scoring.data.dataset import Column, Dataset, Kind, Role
 from scoring.data.duplicates import first_identical_rows
@@ -37,6 +37,13 @@ def changes_report(old: Recipe, new: Recipe, run: Run) -> Report:
         else msg("The columns are as before."),
     )
     blocks: list[Block] = [*discarded, *_notes(old.data, new.data, found)]
+    if (rate := new.sampling.true_bad_rate) is not None:
+        stays = msg(
+            "Every probability will still be corrected to the true bad rate that was given, "
+            "{rate:.1%}. If the portfolio's has changed, give the new one under Target.",
+            rate=rate,
+        )
+        blocks.append(Note(stays, Level.WARNING))
     for each, result in zip(new.data.joins, run(unfiltered(new.data))[1], strict=True):
         level = Level.INFO if result.matched.all() else Level.WARNING
         blocks.append(Note(match_sentence(each, result), level))
@@ -163,7 +170,7 @@ def _words(found: ColumnChange) -> Message:
         case ChangeKind.CATEGORIES:
             return msg("New categories: {names}", names=some(found.values))
         case ChangeKind.CODES:
-            return msg("New special codes: {codes:semicolons}", codes=found.values)
+            return msg("New special codes: {codes:semicolons}", codes=plain_codes(found.values))
         case ChangeKind.LEVEL:
             return msg(
                 "Median: {new}, where it was {old}", new=brief(found.new), old=brief(found.old)

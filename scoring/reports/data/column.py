@@ -7,7 +7,7 @@ from datetime import date
 import numpy as np
 
 from scoring.core.arrays import Floats, Integers
-from scoring.core.messages import Message, Text, msg, nmsg
+from scoring.core.messages import Message, Text, msg, nmsg, plain_codes
 from scoring.data.dataset import Column, Dataset, Kind
 from scoring.data.profile import ColumnProfile, by_period, frequencies, histogram, profile
 from scoring.project.data import PreparedData
@@ -61,7 +61,7 @@ def profile_report(column: Column) -> Report:
             "{codes:semicolons} seems to be a special code, in {rows} ({share:.1%}).",
             "{codes:semicolons} seem to be special codes, in {rows} ({share:.1%}).",
             len(found.codes),
-            codes=found.codes,
+            codes=plain_codes(found.codes),
             rows=nmsg("{n} row", "{n} rows", found.coded),
             share=found.coded / len(column),
         )

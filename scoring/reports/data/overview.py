@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import date
 
 from scoring.card.valid_range import rounded_outwards
-from scoring.core.messages import Message, joined, msg, nmsg, some
+from scoring.core.messages import Message, joined, msg, nmsg, plain_codes, some
 from scoring.data.clients import Clients
 from scoring.data.dataset import Column, Dataset, Kind, Role
 from scoring.data.profile import ColumnProfile
@@ -122,7 +122,7 @@ def remarks(recipe: Recipe, run: Run, found: Mapping[str, ColumnProfile]) -> Ite
             "{n} column seems to hold special codes ({codes:semicolons}): {names}.",
             "{n} columns seem to hold special codes ({codes:semicolons}): {names}.",
             len(coded),
-            codes=some(sorted({code for name in coded for code in found[name].codes})),
+            codes=some(plain_codes(sorted({code for name in coded for code in found[name].codes}))),
             names=some(coded),
         )
         yield Note(text, Level.INFO)
@@ -196,7 +196,9 @@ def _line(column: Column, found: ColumnProfile, clients: Clients | None) -> tupl
         ROLE_NAMES[column.role],
         found.missing / (len(column) or 1),
         found.distinct,
-        msg("{codes:semicolons}", codes=codes) if (codes := found.codes + words) else None,
+        msg("{codes:semicolons}", codes=plain_codes(codes))
+        if (codes := found.codes + words)
+        else None,
         rounded(found.lowest, column.kind),
         rounded(found.highest, column.kind),
     )

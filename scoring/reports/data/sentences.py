@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 from itertools import zip_longest
 
-from scoring.core.messages import ColumnName, Message, Text, cmsg, joined, msg, some
+from scoring.core.messages import ColumnName, Message, Text, cmsg, joined, msg, plain_codes, some
 from scoring.data.dataset import EPOCH, Kind
 from scoring.data.derived import Derived, Operation
 from scoring.data.filters import Condition, Filter
@@ -79,10 +79,10 @@ def blanks_of(variable: Derived) -> Message:
     if (arithmetic := variable.formula) is not None:
         causes += [msg("{name} is zero", name=_arithmetic(each)) for each in divisors(arithmetic)]
     causes += [
-        msg("{name} is {codes:or}", name=name, codes=codes)
+        msg("{name} is {codes:or}", name=name, codes=plain_codes(codes))
         for name, codes in variable.codes.items()
     ]
-    return msg("Blank where {causes:semicolons}.", causes=tuple(causes))
+    return msg("Blank where {causes:or}.", causes=tuple(causes))
 
 
 def filter_text(rule: Filter) -> Message:

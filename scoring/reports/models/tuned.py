@@ -7,7 +7,7 @@ import numpy as np
 
 from scoring.binning.bins import Bins, Cross
 from scoring.card.model import ScoringModel, used_columns
-from scoring.core.messages import ColumnName, Message, joined, msg, nmsg
+from scoring.core.messages import ColumnName, Message, joined, msg, nmsg, some
 from scoring.models.fit import Variable
 from scoring.models.plan import TunedOptions
 from scoring.models.tuned.ladders import count_lines
@@ -19,7 +19,7 @@ from scoring.reports.blocks import Block, Cell, Field, Note, Report, Table
 from scoring.reports.charts import Axis, Chart, HeatMap, Line, Marker, Tone
 from scoring.reports.models.odds import ODDS_RATIO
 
-UNSEEN_LOSS = Axis(msg("Log-loss expected on unseen loans"), ".4f")
+UNSEEN_LOSS = Axis(msg("Log-loss expected"), ".4f")
 
 
 def tuned_blocks(
@@ -97,7 +97,10 @@ def odds_by_bin(model: ScoringModel) -> Table:
         (VARIABLE, BIN, Field(msg("Points"), "+.0f"), ratio_field, Field(msg("Remark"))),
         rows,
         grouped=True,
-        caption=msg("Each holds while the other variables stay the same."),
+        caption=msg(
+            "They are odds of good, so above 1 is safer. Each holds while the other variables "
+            "stay the same."
+        ),
     )
 
 
@@ -124,7 +127,7 @@ def _method(results: TunedResults, options: TunedOptions) -> Message:
         said.append(msg("No cross of two variables helped."))
     if results.unused:
         said.append(
-            msg("Offered, but left out: {names}.", names=tuple(map(ColumnName, results.unused)))
+            msg("Offered, but left out: {names}.", names=some([*map(ColumnName, results.unused)]))
         )
     return joined(*said)
 

@@ -9,6 +9,7 @@ from scoring.evaluation.monitor.like_with_like import Holding
 from scoring.evaluation.monitor.limits import LARGE_PSI, NOTABLE_SHARE, NOTICEABLE_PSI
 from scoring.evaluation.monitor.verdict import VerdictReason, shifted_variables
 from scoring.project.monitor import Monitoring
+from scoring.project.monitor.outcomes import NO_WINDOW
 from scoring.reports.applicant.words import identity
 from scoring.reports.blocks import Block, Figure, KeyFigures, Level, Note, Report
 from scoring.reports.charts import Tone
@@ -34,12 +35,13 @@ def monitor_report(monitoring: Monitoring) -> Report:
         outcomes_section(monitoring),
         *breakdown_sections(monitoring),
     )
+    watched = [*recalibration_cautions(monitoring), *_to_watch(monitoring)]
     blocks: tuple[Block, ...] = (
         _figures(monitoring),
-        *(Note(text, Level.INFO) for text in _scope(monitoring)),
-        *(Note(text, Level.WARNING) for text in _to_watch(monitoring)),
+        *(Note(text, Level.WARNING) for text in watched),
         checks_table(monitoring),
-        *(Note(text, Level.INFO) for text in monitoring.remarks),
+        *(Note(text, Level.INFO) for text in _scope(monitoring)),
+        *(Note(text, Level.INFO) for text in monitoring.remarks if text not in watched),
         Note(
             joined(
                 msg("Checked on {files}.", files=monitoring.files), identity(monitoring.published)
@@ -115,7 +117,7 @@ def _figures(monitoring: Monitoring) -> KeyFigures:
     if backtest:
         bads = msg("The loans that went bad, and how many the model expected.")
         against = msg(
-            "{bads} / {expected:.0f}",
+            "{bads}/{expected:.0f}",
             bads=backtest.performance.bads,
             expected=backtest.expected_bads,
         )
@@ -161,13 +163,20 @@ def _scope(monitoring: Monitoring) -> Iterator[Message]:
             "Before you rebuild, check that the columns that moved are still recorded in the same "
             "way and in the same units, and that the file is not of one kind of client alone."
         )
+    if monitoring.verdict == "rebuild":
+        yield msg("To rebuild, press “Refresh data” on the Data page of the model’s project.")
     if monitoring.correction:
-        yield msg(
-            "Recalibrating adds {points:+.0f} points to every total, in a new version. The order "
+        moves = msg(
+            "Recalibrating moves every total by {points:+.0f} points, in a new version. The order "
             "of the applicants, the cut-offs and the grades stay as they are.",
             points=monitoring.correction,
         )
-        yield from recalibration_remarks(monitoring)
+        yield joined(moves, *recalibration_remarks(monitoring))
+
+
+def recalibration_cautions(monitoring: Monitoring) -> list[Message]:
+    """Loans that are merely young would have the model approve more than it should."""
+    return [NO_WINDOW] if monitoring.correction > 0 and NO_WINDOW in monitoring.remarks else []
 
 
 def recalibration_remarks(monitoring: Monitoring) -> Iterator[Message]:

@@ -73,7 +73,9 @@ def approval_field(monitoring: Monitoring) -> Field | None:
     return Field(msg("The model approves"), ".1%", scored) if monitoring.approved >= 0 else None
 
 
-def _name(group: BreakdownRow) -> Message | str | date:
+def _name(by: BreakdownBy, group: BreakdownRow) -> Message | str | date:
+    if by is BreakdownBy.OVERRIDE and group.key in ("0", "1"):
+        return msg("Yes") if group.key == "1" else msg("No")
     if isinstance(group.key, Decision):
         return DECISIONS[group.key]
     return cmsg("bin", "(blank)") if group.key is None else group.key
@@ -91,7 +93,7 @@ def _applicants(by: BreakdownBy, breakdown: Breakdown, approval: Field | None) -
     ]
     rows: list[list[Cell]] = [
         [
-            _name(g),
+            _name(by, g),
             g.rows,
             g.mean_score,
             g.approved,
@@ -143,7 +145,9 @@ def _outcomes(by: BreakdownBy, breakdown: Breakdown) -> Table:
             # That the model foresaw an override's risk makes it no better a loan.
             verdict = msg("Worse than the other loans")
             tones[len(rows), 6] = Tone.BAD
-        rows.append([_name(group), group.rows, group.mean_score, *rates, group.p_value, verdict])
+        rows.append(
+            [_name(by, group), group.rows, group.mean_score, *rates, group.p_value, verdict]
+        )
     return Table(OUTCOMES_BY[by], fields, rows, tones=tones, caption=_caption(by, breakdown))
 
 

@@ -2,7 +2,7 @@
 
 from scoring.card.model import used_columns
 from scoring.core.errors import UserError
-from scoring.core.messages import Message, Text, joined, msg, nmsg
+from scoring.core.messages import Message, Text, joined, msg, nmsg, plain_codes
 from scoring.evaluation.comparison import BenchmarkComparison
 from scoring.evaluation.discrimination import Estimate
 from scoring.models.plan import ModelKind
@@ -47,7 +47,10 @@ def verdict(candidates: ModelComparison) -> Message:
         )
     place = candidates.ready.index(choice)
     simpler, harder = candidates.ready[:place], candidates.ready[place + 1 :]
-    if not simpler:
+    used = next((each for each in candidates.ready if each.chosen), choice)
+    lead = None if used is choice else choice.gain_over(used, kind)
+    beats_used = lead is not None and lead.measurable and lead.value > 0
+    if not simpler and not beats_used:
         kinds = {each.candidate.kind for each in harder}
         if len(harder) == 1 and kinds == {ModelKind.NETWORK} != {choice.candidate.kind}:
             return msg("The network is not measurably better, so prefer the scorecard.")
@@ -58,10 +61,10 @@ def verdict(candidates: ModelComparison) -> Message:
             others=quoted(map(_title, harder)),
             choice=_title(choice),
         )
-    runner_up = max(simpler, key=lambda each: each.figures[kind].auc)
+    runner_up = used if beats_used else max(simpler, key=lambda each: each.figures[kind].auc)
     gain = choice.gain_over(runner_up, kind)
     facts = {"choice": _title(choice), "rival": _title(runner_up), "gain": gain.value}
-    if gain.value < SLIGHT:
+    if gain.value < SLIGHT and runner_up in simpler:
         return msg(
             "“{choice}” is measurably but only slightly better than “{rival}” (AUC {gain:+.3f}), "
             "which is simpler to explain.",
@@ -154,7 +157,7 @@ def _how_read(validation: ModelValidation, found: BenchmarkComparison) -> Messag
             )
         )
     if reading.codes:
-        said.append(msg("Read as no score: {codes}.", codes=reading.codes))
+        said.append(msg("Read as no score: {codes}.", codes=plain_codes(reading.codes)))
     if any(each.name == reading.name for each in validation.model.inputs):
         said.append(
             msg("The model itself uses this score, so the difference is what the rest adds.")

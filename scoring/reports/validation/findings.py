@@ -73,7 +73,7 @@ def _plain_finding(check: Check) -> Message | None:
         names=names,
     )
     astray = msg(
-        "The share of loans that go bad is not what the scores promise. Do not set prices or "
+        "At some scores, more or fewer loans go bad than the model promises. Do not set prices or "
         "provisions by them."
     )
     return {

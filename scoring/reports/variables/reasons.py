@@ -55,7 +55,7 @@ def reason(verdict: VariableVerdict) -> Message:
 def _reason(why: SelectionReason, value: float, other: str) -> Message:
     match why:
         case SelectionReason.CHOSEN:
-            return msg("It passed every screen, and the search kept it.")
+            return msg("The model chose it.")
         case SelectionReason.FORCED_IN:
             return msg("Put in by the analyst.")
         case SelectionReason.FORCED_OUT:
@@ -162,7 +162,9 @@ def _reason(why: SelectionReason, value: float, other: str) -> Message:
         case SelectionReason.WRONG_SIGN:
             return msg("Beside the chosen variables, its points would run backwards.")
         case SelectionReason.UNUSED:
-            return msg("It adds too little beside the model's variables, or only offsets one.")
+            return msg(
+                "It adds too little, or its points and another variable's offset each other."
+            )
         case SelectionReason.NO_ROOM:
             return msg("The model already has as many variables as are allowed.")
 

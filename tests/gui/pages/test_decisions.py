@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 from PySide6.QtCore import QDate
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QAbstractButton, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QLabel, QLineEdit
 
 from gui import network
 from gui.pages.applicant import printing
@@ -21,7 +21,7 @@ from scoring.project.network.lender import Lender, load_lender
 from scoring.project.network.releases import put
 from scoring.project.recipe import Recipe
 from scoring.project.stages import Step
-from tests.gui.pages.test_using import type_in
+from tests.gui.officer import type_in
 from tests.scoring.card.small import BEST
 from tests.scoring.project.network.test_shared_folder import FIRST, SECOND, scoped
 from tests.scoring.project.test_decisions import REASON, REVIEWED, decide
@@ -113,6 +113,12 @@ def test_a_branch_takes_the_version_in_force_and_says_so(user, shared, tmp_path)
     assert "Small, version 2 is now in force." in user.reads()
     assert "682" in user.reads()
 
+    put(shared, replace(SECOND, applies_from=None))
+    catch_up(user)
+    assert "Small, version 2 was withdrawn. Small, version 1 is now in force." in user.reads()
+    put(shared, replace(SECOND, applies_from=PAST))
+    catch_up(user)
+
     shared.rename(tmp_path / "away")
     catch_up(user)
     assert "out of reach" in user.reads()
@@ -141,3 +147,19 @@ def test_the_form_takes_the_model_that_fits_while_the_drive_hangs(user, shared, 
     assert "Approve" in user.reads()
     assert user.find("Record the decision", QAbstractButton).isEnabled()
     dead.set()
+
+
+def test_publishing_says_what_stays_in_force_and_shows_a_refusal_whole(user, tmp_path):
+    (folder := tmp_path / "shared").mkdir()
+    set_up(Lender(branch="Office", folder=folder, head_office=True), profile_edited=True)
+    put(folder, replace(FIRST, applies_from=PAST))
+    catch_up(user)
+    _PublishDialog(user.session, user.window, msg("Publish"), SECOND, FIRST.version).open()
+    user.wait()
+    user.find("Name").setText("Other")
+    assert "go on using “Small” too" in user.reads()
+    user.find("Name").setText("small")
+    assert "go on using" not in user.reads()
+    user.click("Publish")
+    (refusal,) = (each for each in user.visible(QLabel) if "already published" in each.text())
+    assert refusal.height() >= refusal.heightForWidth(refusal.width())

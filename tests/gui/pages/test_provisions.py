@@ -3,6 +3,9 @@ import pytest
 
 from scoring.project.example import example_recipe
 from scoring.project.stages import Step
+from tests.gui.officer import choose_file
+from tests.scoring.card.small import simulated
+from tests.support import column
 
 
 def test_the_example_s_open_loans_are_provided_for_and_saved(user, tmp_path):
@@ -24,3 +27,27 @@ def test_the_example_s_open_loans_are_provided_for_and_saved(user, tmp_path):
     assert "Assumptions" in pd.ExcelFile(tmp_path / "totals.xlsx", engine="openpyxl").sheet_names
     user.click("OK")
     assert user.session.recipe.validation.provisions.table[0].share == 0.5
+
+
+def test_what_was_typed_for_a_published_model_is_there_next_month(officer, tmp_path):
+    loans = simulated(40, 1).with_columns(
+        column("Saldo", [1000.0] * 40), column("Meses restantes", [6] * 40)
+    )
+
+    def open_provisions():
+        officer.go_to(Step.BATCH)
+        choose_file(officer, tmp_path / "open.csv", loans)
+        officer.click("Provisions")
+
+    open_provisions()
+    assert officer.find("plan.balance").value == "Saldo"
+    assert officer.find("plan.months_left").value == "Meses restantes"
+    officer.find("Share of the balance: 3").setValue(25)
+    officer.click("OK")
+    officer.window.files.open(tmp_path / "small.baremo")
+    officer.wait()
+    open_provisions()
+    typed = (
+        officer.find(f"{title}: 1").value() for title in ("From days late", "Share of the balance")
+    )
+    assert tuple(typed) == (31, 25)

@@ -27,6 +27,7 @@ from scoring.evaluation.performance import ScoredLoans, judging_sample, measure
 from scoring.evaluation.plan import Pricing, ValidationLimits
 from scoring.evaluation.score_counts import count_by_score
 from scoring.evaluation.segments import by_column, by_month
+from scoring.models.plan import Candidate, LogitOptions
 from scoring.population.plan import FlagTarget, Sampling
 from scoring.population.sample import Sample, SampleKind
 from scoring.project.example import example_recipe
@@ -236,3 +237,17 @@ def test_a_protected_group_is_compared_from_30_loans(loans, compared):
 
 def test_the_default_prices():
     assert Pricing() == Pricing(typical_amount=1000, margin=0.15, loss_given_default=0.60)
+
+
+def test_a_simpler_model_that_beats_the_one_in_use_is_said_to(example, monkeypatch):
+    def gain_over(one, other, kind):
+        return Estimate(one.figures[kind].auc - other.figures[kind].auc, 1e-3)
+
+    monkeypatch.setattr(ModelValidation, "gain_over", gain_over)
+    logit = replace(
+        example, candidate=Candidate("Plain", LogitOptions()), figures={HOLDOUT: figures(auc=0.8)}
+    )
+    used = replace(example, figures={HOLDOUT: figures(auc=0.75)})
+    said = ENGLISH.text(verdict(ModelComparison((logit, used), ())))
+    assert said.startswith("“Plain” is measurably better than")
+    assert "+0.050" in said

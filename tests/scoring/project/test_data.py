@@ -6,6 +6,7 @@ import pytest
 
 from scoring.core.errors import UserError
 from scoring.core.localiser import ENGLISH
+from scoring.data.compare import ChangeKind, column_changes
 from scoring.data.dataset import Kind, Role
 from scoring.data.derived import Derived, Operation
 from scoring.data.drafts import JoinDraft
@@ -83,7 +84,7 @@ def test_the_document_accounts_for_every_row(recipe):
         "Has a match in buro.csv|1|5",
         "deuda is at least 10 (blanks stay)|1|4",
         "Loans with a match in buro.csv: 5 of 6 (83.3%).",
-        "carga|deuda / ingreso|Blank where an input is blank; ingreso is zero.",
+        "carga|deuda / ingreso|Blank where an input is blank or ingreso is zero.",
     } <= set(said)
 
 
@@ -209,3 +210,25 @@ def test_refreshing_says_when_a_filter_would_discard_the_new_rows(read, last, wa
     report = changes_report(old, refreshed(old, months(21)), Run())
     said = " ".join(ENGLISH.text(each.text) for each in report.blocks if isinstance(each, Note))
     assert ("would discard new rows: it leaves out 3, where it left out 2" in said) is warned
+
+
+def test_a_word_that_was_there_before_is_a_change_only_if_it_is_far_commoner(read):
+    def changes(word, times):
+        old, new = (
+            read(f"{n}.csv", "años\n" + "\n".join([*map(str, range(1000)), *words]))
+            for n, words in enumerate((["otro"] * 10, [word] * times))
+        )
+        return [each.change for each in column_changes(old.table, new.table)]
+
+    assert changes("otro", 12) == []
+    assert changes("otro", 40) == changes("error", 12) == [ChangeKind.UNREADABLE]
+
+
+def test_a_special_code_is_written_with_no_thousands_mark(read):
+    old, new = (
+        read(f"{n}.csv", "días\n" + "\n".join(map(str, [*range(100), *codes])))
+        for n, codes in enumerate(([], [365243] * 5))
+    )
+    recipe = Recipe(data=DataPlan(old))
+    said = lines(changes_report(recipe, refreshed(recipe, new), Run()))
+    assert "días|New special codes: 365243" in said

@@ -188,7 +188,11 @@ def test_a_model_built_with_no_history_takes_outcomes_from_one(baremo, tmp_path)
     data = data.with_columns(column("loan_id", [f"L{n}" for n in range(300)]))
     loans, months = np.divmod(np.arange(300 * 14), 14)
     late = np.where((data["outcome"].values[loans] == 1) & (months > 4), 45.0, 0.0)
-    days = (np.datetime64("2024-01") + months).astype("datetime64[D]").astype(float)
+    days = (
+        (np.datetime64("2024-01") + months.astype("timedelta64[M]"))
+        .astype("datetime64[D]")
+        .astype(float)
+    )
     history = Dataset(
         (
             data["loan_id"].take(loans),
