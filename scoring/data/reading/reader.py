@@ -11,6 +11,7 @@ from scoring.data.reading.cells import Cells
 from scoring.data.reading.formats.detect import open_sheet
 from scoring.data.reading.formats.dialect import RARE_SEPARATORS, SEPARATORS
 from scoring.data.reading.layout.grid import CellGrid, read_grid
+from scoring.data.reading.open_grids import grid_key, keep_grid, open_grid
 from scoring.data.reading.typing.roles import guess_roles
 from scoring.data.reading.typing.table import type_grid
 from scoring.data.roles import roles_for, with_roles
@@ -31,6 +32,7 @@ class SourceReader:
         """What is known of the file even if no table was found in it, such as its sheets."""
         self._grid: CellGrid | None = None
         self._layout: object = None
+        self._key: object | None = None
         self._typed: tuple[ReadOptions, Dataset, ImportLog] | None = None
 
     def read(self, options: ReadOptions, progress: Progress) -> Source:
@@ -69,7 +71,10 @@ class SourceReader:
         key = (layout, numbers, options.visible_only)
         if self._grid is None or self._layout != (key, kinds):
             self._grid = self._typed = None
-            self._grid = self._load(options, set(), progress.part(0, 0.85))
+            self._key = grid_key(self.origin, options, key)
+            self._grid = open_grid(self._key, options) or self._load(
+                options, set(), progress.part(0, 0.85)
+            )
             self._layout = (key, options.kinds if self._grid.log.labels else None)
         # Roles do not touch the cells, so a change of role alone is instant.
         if self._typed is None or self._typed[0] != replace(options, roles={}):
@@ -91,6 +96,7 @@ class SourceReader:
             c.name: r for c in table.columns if (r := role(c.name)) and r in roles_for(c.kind)
         }
         table = with_roles(table, chosen, ())
+        keep_grid(self._key, self._grid, table)
         path = str(self.origin.resolve()) if isinstance(self.origin, Path) else ""
         return Source(self.origin.name, table, options, path, log=log)
 
