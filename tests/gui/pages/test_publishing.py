@@ -23,7 +23,7 @@ from scoring.project.recipe import with_value
 from scoring.project.stages import Run, Step
 from scoring.project.status import Status
 from tests.gui.officer import PUBLISHED
-from tests.test_stored_files import PROJECTS, STORED
+from tests.test_stored_format_1 import PROJECTS, STORED
 
 
 def test_a_model_that_hardly_separates_is_marked_and_published_with_a_warning(user):

@@ -8,9 +8,7 @@ would not open either.
 import json
 import math
 import shutil
-import zipfile
-from collections.abc import Mapping
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -21,11 +19,12 @@ import pytest
 
 from scoring.project import decision_log
 from scoring.project.decisions.store import log_path
-from scoring.project.file import open_file, save_project, save_published, stored_stages
+from scoring.project.file import open_file, save_project, save_published
 from scoring.project.population import samples
 from scoring.project.publish import model_in_use
 from scoring.project.stages import Run
 from scoring.project.validation.folds import out_of_fold
+from tests.stored import cells, documents, numbers_in, stored_results
 
 STORED = Path(__file__).parent / "fixtures" / "format-1"
 FIRST_SCORES = pd.read_csv(STORED / "expected.csv")
@@ -73,10 +72,6 @@ def check_answers(baremo, tmp_path):
     return check
 
 
-def cells(column):
-    return [None if pd.isna(cell) else cell for cell in column]
-
-
 def assert_decided_alike(scored, recorded):
     """A decision that rested on an absent or doubtful answer is now a review, and says so."""
     doubt = r": (?:blank|new value|out of range|not stated|not on the list)"
@@ -105,27 +100,6 @@ def outline(binning):
     ]
 
 
-def numbers_in(value):
-    """Every number in a document or in what it opens to, whatever its field is called."""
-    if is_dataclass(value):
-        value = [getattr(value, each.name) for each in fields(value)]
-    elif isinstance(value, Mapping):
-        value = list(value.values())
-    if isinstance(value, list | tuple):
-        return {number for each in value for number in numbers_in(each)}
-    return {value} if isinstance(value, int | float) else set()
-
-
-def documents(name):
-    with zipfile.ZipFile(STORED / name) as archive:
-        parts = json.loads(archive.read("manifest.json"))["parts"]
-        return {part: json.loads(archive.read(f"{part}.json")) for part in parts}
-
-
-def stored_results(project):
-    return {name: project.cache.get(each) for name, each in stored_stages(project.recipe).items()}
-
-
 def test_every_file_has_its_answers():
     assert {path.name for path in STORED.glob("*.baremo")} == {*PROJECTS, *PUBLISHED}
 
@@ -137,7 +111,7 @@ def test_a_published_model_gives_the_answers_that_it_gave(check_answers, name):
     assert (published.model.name, published.version) == (expected["name"], expected["version"])
     assert published.day == date.fromisoformat(expected["day"])
     assert published.recalibrated_from == expected["recalibrated_from"]
-    assert numbers_in(documents(name)) <= numbers_in(published) | {0}
+    assert numbers_in(documents(STORED / name)) <= numbers_in(published) | {0}
 
 
 @pytest.mark.parametrize("name", PUBLISHED)
@@ -162,7 +136,7 @@ def test_each_candidate_gives_them_once_chosen_and_saved(check_answers, tmp_path
 
 @pytest.mark.parametrize("name", PROJECTS)
 def test_a_project_opens_with_all_that_it_stored_and_nothing_is_fitted(name):
-    project, stored = open_file(STORED / name), documents(name)
+    project, stored = open_file(STORED / name), documents(STORED / name)
     opened = {"recipe": project.recipe, **stored_results(project)}
     assert {part for part, result in opened.items() if result is not None} == set(stored)
     for part, document in stored.items():
