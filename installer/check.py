@@ -67,6 +67,9 @@ CHECKS = {
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", choices=CHECKS)
-    check = CHECKS[parser.parse_args().what]
+    parser.add_argument(
+        "--earlier", type=Path, help="for windows and linux: an installer to upgrade"
+    )
+    args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        check(Path(scratch).resolve())
+        CHECKS[args.what](Path(scratch).resolve(), *[args.earlier] * bool(args.earlier))

@@ -6,21 +6,30 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from build import DIST, PACKAGE
+from build import DIST, PACKAGE, VERSION
 from runtime import ROOT, run
-from trial import START_THE_LOG, expect, main_job, photograph_window, virtual_screen, wait_until
+from trial import (
+    OPEN_THE_LOG,
+    expect,
+    expect_work_kept,
+    main_job,
+    photograph_window,
+    virtual_screen,
+    wait_until,
+    work_before_upgrade,
+)
 
 FROM_HOST = ("etc/hosts", "etc/resolv.conf", "usr/local/share/ca-certificates")
 """How this machine reaches its package mirrors."""
 LEFTOVER = "opt/baremo/of_an_earlier_version.py"
 
 
-def package(work: Path) -> None:
+def package(work: Path, earlier: Path = PACKAGE) -> None:
     root = _bare_root(work)
     folder = root / "home" / "trabajo"
     folder.mkdir()
     shutil.copy(PACKAGE, folder)
-    _as_an_earlier_version(work / "earlier", folder / "earlier.deb")
+    _as_an_earlier_version(earlier, work / "earlier", folder / "earlier.deb")
     install = "apt-get install -y -qq --no-install-recommends"
 
     def shell(script: str, *arguments: str) -> str:
@@ -28,7 +37,16 @@ def package(work: Path) -> None:
             _inside(root, "/home/trabajo", script, *arguments), text=True
         )
 
+    def baremo(*arguments: str) -> str:
+        return shell('baremo "$@"', *arguments)
+
     shell(f"apt-get update -qq && {install} ./earlier.deb")
+    work_before_upgrade(baremo, folder)
+    shell('/opt/baremo/bin/python3* -c "$1"', OPEN_THE_LOG)
+    shell(f"{install} ./{PACKAGE.name}")
+    expect(not (root / LEFTOVER).exists(), "upgrades in place, leaving nothing of the earlier one")
+    expect(VERSION in baremo("--version"), f"is {VERSION} after the upgrade")
+    expect_work_kept(baremo, folder)
     expect(not (root / "usr" / "bin" / "python3").exists(), "installs with no Python on the system")
     expect((root / "usr/share/applications/baremo.desktop").exists(), "adds a desktop entry")
     shell(f"{install} shared-mime-info desktop-file-utils")
@@ -37,21 +55,14 @@ def package(work: Path) -> None:
     )
     expect("application/x-baremo:*.baremo" in kinds.read_text(), "registers the file type")
     expect("application/x-baremo=baremo.desktop" in programs.read_text(), "and opens it")
-    shell('/opt/baremo/bin/python3* -c "$1"', START_THE_LOG)
-    main_job(lambda *arguments: shell('baremo "$@"', *arguments), folder)
+    shell('/opt/baremo/bin/python3* -c "$1"', OPEN_THE_LOG)
+    main_job(baremo, folder)
     opening = _inside(root, "/home/trabajo", "exec baremo proyecto.baremo")
     with virtual_screen(), subprocess.Popen(opening) as window:
         try:
             photograph_window(DIST / "linux.png")
         finally:
             window.terminate()
-    shell(f"{install} ./{PACKAGE.name}")
-    expect(
-        not (root / LEFTOVER).exists(), "upgrades in place, leaving nothing of the earlier version"
-    )
-    shell("baremo score publicado.baremo créditos.csv -o otra_vez.csv")
-    scored = ((folder / name).read_bytes() for name in ("puntajes.csv", "otra_vez.csv"))
-    expect(len(set(scored)) == 1, "scores alike after the upgrade")
     shell("apt-get purge -y -qq baremo")
     expect(not (root / "opt" / "baremo").exists(), "uninstalls without a trace")
     own = root / "root/.local/share/Baremo"
@@ -75,9 +86,9 @@ def readme(work: Path) -> None:
     expect(subprocess.run(_inside(root, "/home/baremo", test)).returncode == 0, "passes its tests")
 
 
-def _as_an_earlier_version(work: Path, package: Path) -> None:
-    """The same package under a lower number, with a file that the real one lacks."""
-    run("dpkg-deb", "--raw-extract", PACKAGE, work)
+def _as_an_earlier_version(source: Path, work: Path, package: Path) -> None:
+    """A package under a lower number, with a file that the real one lacks."""
+    run("dpkg-deb", "--raw-extract", source, work)
     (work / LEFTOVER).touch()
     control = work / "DEBIAN" / "control"
     control.write_text(

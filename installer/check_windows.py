@@ -6,14 +6,23 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from build import DIST, SETUP
+from build import DIST, SETUP, VERSION
 from runtime import run
-from trial import START_THE_LOG, expect, main_job, photograph_window, virtual_screen, wait_until
+from trial import (
+    OPEN_THE_LOG,
+    expect,
+    expect_work_kept,
+    main_job,
+    photograph_window,
+    virtual_screen,
+    wait_until,
+    work_before_upgrade,
+)
 
 FOLDER = "C:\\Crédito y riesgo\\Baremo"
 
 
-def check(work: Path) -> None:
+def check(work: Path, earlier: Path = SETUP) -> None:
     prefix = work / "wine"
     # Wine 8's own ucrtbase lacks functions that numpy calls, and its wbemprox aborts Python.
     overrides = "ucrtbase=n,b;wbemprox,mscoree,mshtml,winemenubuilder.exe="
@@ -21,12 +30,12 @@ def check(work: Path) -> None:
     with virtual_screen():
         try:
             _make_like_windows_10(prefix / "drive_c" / "windows", work)
-            _try(prefix / "drive_c")
+            _try(prefix / "drive_c", earlier)
         finally:
             subprocess.run(["wineserver", "--kill"])
 
 
-def _try(drive: Path) -> None:
+def _try(drive: Path, earlier: Path) -> None:
     installed, folder = drive / "Crédito y riesgo" / "Baremo", drive / "trabajo"
     folder.mkdir()
     _restart_wine()
@@ -38,13 +47,25 @@ def _try(drive: Path) -> None:
             raise SystemExit(f"{command} failed: {ended.stderr.decode(errors='replace')}")
         return ended.stdout.decode(errors="replace")
 
+    def baremo(*arguments: str) -> str:
+        return wine(f"{FOLDER}\\bin\\baremo.exe", *arguments)
+
+    shutil.copy(earlier, folder / "earlier.exe")
     shutil.copy(SETUP, folder / "installer.exe")
     # NSIS wants its /D without the quotes that wine would put around an argument with spaces.
-    wine("installer.exe", "/S", *f"/D={FOLDER}".split())
+    wine("earlier.exe", "/S", *f"/D={FOLDER}".split())
     expect((installed / "bin" / "baremo.exe").exists(), f"installs silently into {FOLDER}")
+    work_before_upgrade(baremo, folder)
+    wine(f"{FOLDER}\\baremo-runtime\\python.exe", "-c", OPEN_THE_LOG)
+    leftover = installed / "baremo-runtime" / "Lib" / "of_an_earlier_version.py"
+    leftover.touch()
+    wine("installer.exe", "/S")
+    expect(not leftover.exists(), "upgrades in place, leaving nothing of the earlier one")
+    expect(VERSION in baremo("--version"), f"is {VERSION} after the upgrade")
+    expect_work_kept(baremo, folder)
     expect(list(drive.glob("users/**/Start Menu/**/Baremo.lnk")), "adds itself to the Start Menu")
     expect("Baremo\\bin" in wine("reg", "query", "HKCU\\Environment"), "puts the command on PATH")
-    main_job(lambda *arguments: wine(f"{FOLDER}\\bin\\baremo.exe", *arguments), folder)
+    main_job(baremo, folder)
 
     # Windows reads a user's own file types as if they were the machine's. Wine 8 does not.
     for key in (".baremo", "Baremo.File"):
@@ -55,13 +76,7 @@ def _try(drive: Path) -> None:
     expect(refused.returncode == 2, "does not upgrade under an open window")
     _restart_wine()
 
-    leftover = installed / "baremo-runtime" / "Lib" / "of_an_earlier_version.py"
-    leftover.touch()
-    wine("installer.exe", "/S")
-    expect(not leftover.exists(), "upgrades in place, leaving nothing of the earlier version")
-    expect("Baremo" in wine(f"{FOLDER}\\bin\\baremo.exe", "--version"), "runs after the upgrade")
-
-    wine(f"{FOLDER}\\baremo-runtime\\python.exe", "-c", START_THE_LOG)
+    wine(f"{FOLDER}\\baremo-runtime\\python.exe", "-c", OPEN_THE_LOG)
     (settings,) = drive.glob("users/*/AppData/Local/Baremo/settings.json")
     project = Path(shutil.copy(folder / "proyecto.baremo", installed))
     wine(f"{FOLDER}\\Uninstall.exe", "/S")

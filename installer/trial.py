@@ -15,8 +15,9 @@ Command = Callable[..., str]
 """Runs the installed `baremo` with these arguments in the trial's folder, and gives its stdout."""
 
 LOANS = 2000
+OUTCOME = ("--target", "resultado", "--bad", "malo", "--cutoff", "500")
 EXPORTS = {".xlsx": b"PK", ".docx": b"PK", ".pdf": b"%PDF", ".pmml": b"<?xml", ".sql": b"--"}
-START_THE_LOG = "from scoring.project.decision_log import next_version; next_version('', '')"
+OPEN_THE_LOG = "from scoring.project.decision_log import next_version; next_version('', '')"
 """For the installed Python: no command writes to the decision log."""
 
 
@@ -26,10 +27,26 @@ def expect(holds: object, what: str) -> None:
         raise SystemExit(1)
 
 
+def work_before_upgrade(baremo: Command, folder: Path) -> None:
+    """Leave a project, a published model and their scores, by commands that every version has."""
+    _write_loans(folder / "antes.csv")
+    baremo("build", "antes.csv", *OUTCOME, "-o", "proyecto_anterior.baremo")
+    baremo("export", "proyecto_anterior.baremo", "-o", "publicado_anterior.baremo")
+    baremo("score", "publicado_anterior.baremo", "antes.csv", "-o", "puntajes_anteriores.csv")
+
+
+def expect_work_kept(baremo: Command, folder: Path) -> None:
+    before = [row["score"] for row in _rows(folder / "puntajes_anteriores.csv")]
+    for kind in ("proyecto", "publicado"):
+        baremo("score", f"{kind}_anterior.baremo", "antes.csv", "-o", f"{kind}.csv")
+        after = [row["score"] for row in _rows(folder / f"{kind}.csv")]
+        expect(len(after) == LOANS and after == before, f"scores alike with the earlier {kind}")
+
+
 def main_job(baremo: Command, folder: Path) -> None:
     """Run the main job: from simulated loans, as a Spanish Excel saves them, to every export."""
     _write_loans(folder / "créditos.csv")
-    build = ("build", "créditos.csv", "--target", "resultado", "--bad", "malo", "--cutoff", "500")
+    build = ("build", "créditos.csv", *OUTCOME)
     for model in ("network", "tuned", "logit"):
         built = json.loads(baremo(*build, "--model", model, "-o", "proyecto.baremo", "--json"))
         expect(built["samples"]["holdout"]["auc"] > 0.7, f"builds the {model} model")
@@ -38,8 +55,7 @@ def main_job(baremo: Command, folder: Path) -> None:
         expect((folder / f"modelo{suffix}").read_bytes().startswith(start), f"exports {suffix}")
     baremo("export", "proyecto.baremo", "-o", "publicado.baremo")
     baremo("score", "publicado.baremo", "créditos.csv", "-o", "puntajes.csv")
-    with (folder / "puntajes.csv").open(encoding="utf-8-sig", newline="") as scored:
-        decided = [row for row in csv.DictReader(scored) if row["score"] and row["decision"]]
+    decided = [row for row in _rows(folder / "puntajes.csv") if row["score"] and row["decision"]]
     expect(len(decided) == LOANS, "scores every row with the published model")
     watched = json.loads(baremo("monitor", "publicado.baremo", "créditos.csv", "--json"))
     expect(watched["verdict"] == "keep", "monitors")
@@ -73,6 +89,11 @@ def wait_until(condition: Callable[[], object], what: str, seconds: float = 180)
     while not condition() and time.monotonic() < deadline:
         time.sleep(0.5)
     expect(condition(), what)
+
+
+def _rows(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8-sig", newline="") as stream:
+        return list(csv.DictReader(stream))
 
 
 def _write_loans(path: Path) -> None:
