@@ -3,7 +3,7 @@
 import json
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -22,6 +22,7 @@ LEFT_OUT = {
 """What Baremo leaves out by itself: identifiers and protected columns."""
 WORKBOOKS = {"taiwan_default.csv": "taiwan_default_two_header_rows.xlsx"}
 LINES = 3000
+ROUNDS = 5
 
 
 def run() -> Iterator[Result]:
@@ -39,8 +40,10 @@ def scoring(rows: int = 500_000, columns: int = 41) -> Iterator[Result]:
         model = past.with_name("model.baremo")
         measure(*BAREMO, "build", past, *TARGET, "--cutoff", "520", "-o", project)
         measure(*BAREMO, "export", project, "-o", model)
-        ours = measure(*BAREMO, "score", model, data, "-o", scored)
-        theirs = measure(sys.executable, "-c", COPY, data, scored)
+        ours, theirs = _in_turn(
+            (*BAREMO, "score", model, data, "-o", scored),
+            (sys.executable, "-c", COPY, data, data.with_name("copy.csv")),
+        )
         name = f"simulated, {rows:,} x {columns}"
         yield _beside("score a CSV into a CSV", name, ours, "pandas' copy", theirs, 3)
 
@@ -65,12 +68,21 @@ def _building(
     target, bad = TARGETS[file]
     with tempfile.TemporaryDirectory() as folder:
         build = "build", path, "--target", target, "--bad", bad, "--json", *options
-        ours = measure(*BAREMO, *build, "-o", Path(folder, "a.baremo"))
-    theirs = measure(*PEERS, peer, path, str(int(workbook)), target, bad, *LEFT_OUT[file])
+        ours, theirs = _in_turn(
+            (*BAREMO, *build, "-o", Path(folder, "a.baremo")),
+            (*PEERS, peer, path, str(int(workbook)), target, bad, *LEFT_OUT[file]),
+        )
     holdout, auc = json.loads(ours.printed)["samples"]["holdout"], float(theirs.printed)
     assert abs(holdout["auc"] - auc) < 0.002 + holdout["bads"] ** -0.5, (holdout, auc)
     peer += f", at an AUC of {holdout['auc']:.3f} against {auc:.3f}"
     return _beside(work, file.partition(".")[0], ours, peer, theirs, goal)
+
+
+def _in_turn(*commands: Sequence[str | Path]) -> list[Cost]:
+    """Each one's median run. They take turns, so that a busy spell falls on all alike."""
+    rounds = [[measure(*each) for each in commands] for _ in range(ROUNDS)]
+    by_time = (sorted(runs, key=lambda run: run.elapsed) for runs in zip(*rounds, strict=True))
+    return [runs[ROUNDS // 2] for runs in by_time]
 
 
 def _beside(work: str, data: str, ours: Cost, peer: str, theirs: Cost, goal: float) -> Result:
