@@ -141,12 +141,8 @@ class NetworkOptions:
     only_chosen: bool = False
     layers: int = 1
     """Hidden layers."""
-    neurons: int | None = 24
-    """In the first hidden layer. None tries several sizes, and keeps the best.
-
-    Under weight decay a spare neuron does no harm, so an ample layer ranks as well as the best of
-    a search, in under two thirds of the time.
-    """
+    neurons: int | None = None
+    """In the first hidden layer. None leaves the size to Baremo."""
     many_sizes: bool = False
     later_neurons: int = 4
     """In each further hidden layer."""

@@ -43,7 +43,10 @@ def _own_options(actions: CandidateActions) -> Form:
         0,
         100,
         unset=msg("Automatic"),
-        tip=msg("In the first hidden layer. Automatic tries a few sizes, and keeps the best."),
+        tip=msg(
+            "In the first hidden layer. Automatic is 24, unless fewer do as well on a very large "
+            "sample."
+        ),
         when=_hidden,
     )
     form.number(msg("In each later layer"), "later_neurons", 1, 50, when=lambda o: o.layers > 1)

@@ -56,7 +56,7 @@ def fit_network(
     ]
     if not predictors:
         raise UserError(msg("No variable tells one loan from another."))
-    shapes = _shapes(options)
+    shapes = _shapes(options, sample.rows)
     stride = max(1, sample.rows // SEARCHED_ROWS) if len(shapes) > 1 else 1
     blocks = blocks_of(predictors, sample, fold, progress.part(0.05, 0.1), stride)
     searching = progress.part(0.1, 1 if stride == 1 else 0.4)
@@ -154,10 +154,16 @@ def first_weights(stack: NetworkStack, runs: int, log_odds: float, seed: int) ->
     return weights
 
 
-def _shapes(options: NetworkOptions) -> list[tuple[int, ...]]:
+def _shapes(options: NetworkOptions, rows: int) -> list[tuple[int, ...]]:
+    """The hidden layers to try.
+
+    Under weight decay a spare neuron does no harm, so the largest of a few sizes ranks as well as
+    the best. Searching pays only where a part of the rows can show that a smaller one will do.
+    """
     if not options.layers:
         return [()]
-    tried = MANY_SIZES if options.many_sizes else FEW_SIZES
+    ample = options.decay > 0 and rows < 2 * SEARCHED_ROWS
+    tried = MANY_SIZES if options.many_sizes else FEW_SIZES[-1:] if ample else FEW_SIZES
     later = (options.later_neurons,) * (options.layers - 1)
     return [(first, *later) for first in ([options.neurons] if options.neurons else tried)]
 

@@ -54,7 +54,7 @@ def test_the_default_options():
     assert NetworkOptions() == NetworkOptions(
         only_chosen=False,
         layers=1,
-        neurons=24,
+        neurons=None,
         activation=Activation(ActivationFamily.TANH),
         loss=Loss.SQUARED,
         algorithm=Algorithm.RPROP,

@@ -133,6 +133,8 @@ def test_the_same_seed_gives_the_same_model_on_any_number_of_threads(monkeypatch
 
 def test_on_very_many_rows_a_few_choose_the_size_and_all_train_it(monkeypatch):
     whole = network(neurons=None)
+    assert [each.hidden for each in whole.results.histories] == [(24,)]
+    assert network(neurons=None, decay=0.0).results.histories[0].hidden == (4,)
     monkeypatch.setattr(fitting, "SEARCHED_ROWS", 500)
     fitted = network(neurons=None)
     results = fitted.results
