@@ -19,7 +19,7 @@ from scoring.core.messages import Message, msg
 from scoring.project.network.folder import profile_in, promptly, set_up
 from scoring.project.network.lender import Lender, LenderProfile, load_lender
 from scoring.project.versions import withdraw
-from scoring.reports.network import edition_name
+from scoring.reports.network import dated_edition, edition_name
 
 TITLE = msg("Lender and branches")
 LOGO_PIXELS = 600
@@ -39,7 +39,7 @@ class LenderDialog(Dialog):
         self._name, self._reasons = QLineEdit(), QPlainTextEdit(tabChangesFocus=True)
         self._shares, self._picture = QCheckBox(literal(msg("Share the decisions"))), QLabel()
         released = [each for each in session.folder.versions[::-1] if each.applies_from]
-        self._versions = ChoiceBox([(each, edition_name(each)) for each in released])
+        self._versions = ChoiceBox([(each, dated_edition(each)) for each in released])
         self._withdrawal = _named(
             msg("Published versions"), self._versions, button(msg("Withdraw"), self._withdraw)
         )

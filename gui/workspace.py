@@ -13,6 +13,7 @@ from gui.session import LatestJob, Session
 from gui.status_bar import announce
 from gui.steps import USE
 from gui.widgets.basic import column, row
+from scoring.core.messages import Message
 from scoring.project.changes import ModelOutline, model_outline
 from scoring.project.decisions.entry import LogEntry
 from scoring.project.file import Project, predates_safeguards
@@ -73,6 +74,9 @@ class Workspace(QWidget):
     def _show_page(self, step: Step) -> None:
         self._bar.show_for(step)
         self._stop_catching_up()
+        if step is Step.SUMMARY:
+            # What an edit did is told in AUC, which that page does not explain.
+            announce(self, Message(""))
         self._stack.setCurrentWidget(self._page(step))
 
     def _page(self, step: Step) -> Page[Any]:

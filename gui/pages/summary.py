@@ -43,7 +43,7 @@ class SummaryPage(Page[Summary]):
         self._cutoffs = _CutoffList(self._choose)
         self._rate = Form(lambda: session.recipe, session.edit)
         add_true_bad_rate(self._rate)
-        self._name = QLineEdit()
+        self._name, self._named = QLineEdit(), ""
         self._name.setAccessibleName(tr(msg("Name")))
         self._name.setFixedWidth(210)
         self._publish = button(
@@ -98,8 +98,9 @@ class SummaryPage(Page[Summary]):
         self._questions.show_questions(result.questions, result.confirmed)
         self._all_known.setEnabled(bool(self._routine()))
         self._cutoffs.show_menu(result.menu, result.cutoff)
-        if not self._name.isModified():
-            self._name.setText(self.session.recipe.name)
+        if self._named != self.session.recipe.name:
+            self._named = self.session.recipe.name
+            self._name.setText(self._named)
             self._name.setCursorPosition(0)
         self._to_do.setText(tr(result.to_do))
         self._publish.setEnabled(not result.unanswered)

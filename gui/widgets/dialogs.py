@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 
 from gui.language import literal, tr
 from gui.widgets.basic import STRETCH, button, column, row
+from gui.widgets.fitted_area import set_height_within_window
 from scoring.core.messages import Message, Text, msg
 from scoring.core.paths import reachable, usable_name
 from scoring.export.formats import ExportFormat
@@ -118,7 +119,8 @@ class Dialog(QDialog):
         handled = super().event(event)
         if event.type() == QEvent.Type.LayoutRequest and (layout := self.layout()):
             needed = layout.minimumHeightForWidth(self.width())
-            self.resize(self.width(), max(self.height(), needed))
+            if needed > self.height():
+                set_height_within_window(self, needed)
         return handled
 
 

@@ -36,16 +36,17 @@ class _Fitter(QObject):
 
     def _fit(self) -> None:
         dialog, content = self._area.window(), self._content
-        if (parent := dialog.parentWidget()) and self._area.isVisible():
+        if dialog.parentWidget() and self._area.isVisible():
             wrapped = content.heightForWidth(self._area.viewport().width())
             needed = wrapped if wrapped > 0 else content.sizeHint().height()
             height = dialog.height() + needed - self._area.viewport().height()
             if self._shrinks or height > dialog.height():
-                dialog.resize(dialog.width(), min(height, parent.window().height() - MARGIN))
-                _keep_within(dialog, parent.window())
+                set_height_within_window(dialog, height)
 
 
-def _keep_within(dialog: QWidget, window: QWidget) -> None:
+def set_height_within_window(dialog: QWidget, height: int) -> None:
     """A dialog grows downwards, which would take its buttons off a small screen."""
+    window = (dialog.parentWidget() or dialog).window()
+    dialog.resize(dialog.width(), min(height, window.height() - MARGIN))
     if (below := dialog.frameGeometry().bottom() - window.frameGeometry().bottom()) > 0:
         dialog.move(dialog.x(), max(window.y(), dialog.y() - below))

@@ -217,7 +217,8 @@ class Form(QWidget):
         box = QLineEdit()
 
         def write(text: str) -> None:
-            box.setText(text)
+            if text != box.text():
+                box.setText(text)
             if not box.hasFocus():
                 box.setCursorPosition(0)
 

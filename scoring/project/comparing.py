@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import filterfalse
 
 import numpy as np
 
@@ -47,9 +48,15 @@ class VersionComparison:
 
 def with_frozen(recipe: Recipe, model: Published) -> Recipe:
     """The project with a copy of this model, which no later edit changes."""
-    others = tuple(each for each in recipe.frozen if each.fingerprint != model.fingerprint)
     copy = published_copy(recipe, model) if model.version == DRAFT else None
-    return replace(recipe, frozen=(*others, copy or replace(model, day=date.today())))
+    copy = copy or replace(model, day=date.today())
+
+    def is_replaced(each: Published) -> bool:
+        """One model may have been published under two names."""
+        same_name = each.version == DRAFT or series(each) == series(copy)
+        return each.fingerprint == copy.fingerprint and same_name
+
+    return replace(recipe, frozen=(*filterfalse(is_replaced, recipe.frozen), copy))
 
 
 def with_published(recipe: Recipe, model: Published) -> Recipe:
@@ -59,7 +66,7 @@ def with_published(recipe: Recipe, model: Published) -> Recipe:
 
 def published_copy(recipe: Recipe, model: Published) -> Published | None:
     """The version as which this very model was published from the project, if it was."""
-    versions = (each for each in recipe.frozen if each.version != DRAFT)
+    versions = (each for each in reversed(recipe.frozen) if each.version != DRAFT)
     return next((each for each in versions if each.fingerprint == model.fingerprint), None)
 
 
@@ -134,6 +141,7 @@ def fitted_model(recipe: Recipe, run: Run) -> Published | None:
 
 def compare_refreshed(old: Published, refreshed: Recipe, run: Run) -> VersionComparison:
     """A model against the one that newer data gives, whose cut-off has yet to be confirmed."""
+    old = published_copy(refreshed, old) or old
     new, cutoff = run(draft(refreshed)), old.model.policy.cutoff
     if new.model.policy.cutoff or not cutoff:
         return compare_in_project(old, new, refreshed, run)

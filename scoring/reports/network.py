@@ -16,6 +16,10 @@ def edition_name(published: Published) -> Message:
     return msg("{name}, version {version:d}", name=published.model.name, version=published.version)
 
 
+def dated_edition(published: Published) -> Message:
+    return msg("{edition}, from {day}", edition=edition_name(published), day=published.applies_from)
+
+
 def now_in_force(published: Published) -> Message:
     return msg("{edition} is now in force.", edition=edition_name(published))
 
@@ -24,9 +28,18 @@ def withdrawn(published: Published) -> Message:
     return msg("{edition} was withdrawn.", edition=edition_name(published))
 
 
-def stay_in_force(new: Published, current: Sequence[Published]) -> Message | None:
-    """That a model under a new name replaces none of those in force."""
-    if not current or series(new) in map(series, current):
+def effect_on_others(new: Published, versions: Sequence[Published], day: date) -> Message | None:
+    """What a person may not expect of putting a model in force on that day."""
+    own = [each for each in versions if series(each) == series(new) and each.applies_from]
+    if due := [
+        e for e in own if e.applies_from and e.applies_from >= day and e.applies_from > date.today()
+    ]:
+        return msg(
+            "Version {version:d}, which is due on {day}, will then never apply.",
+            version=due[-1].version,
+            day=due[-1].applies_from,
+        )
+    if own or not (current := in_force(versions, day)):
         return None
     return msg(
         "Under this name it replaces no model, and branches will go on using {names} too. To "

@@ -41,6 +41,7 @@ class Summary:
     """The one in force."""
     published: Published | None
     """The version that this very model already is."""
+    latest_version: int
 
     @property
     def unanswered(self) -> list[Message]:
@@ -64,10 +65,9 @@ class Summary:
         if left := tuple(self.unanswered):
             return msg("Before you publish: {steps}.", steps=left)
         if self.published:
-            return msg(
-                "Published as version {version:d}. Save the project too, to build on it later.",
-                version=self.published.version,
-            )
+            said = msg("It was published as version {version:d}.", version=self.published.version)
+            later = msg("Version {version:d} came after it.", version=self.latest_version)
+            return joined(said, later) if self.latest_version > self.published.version else said
         if self.usability.flagged:
             return msg("Read the warnings at the top of this page before you publish.")
         return msg("Publishing saves a file with no client rows, for officers to decide with.")
@@ -86,6 +86,7 @@ def summary(recipe: Recipe, run: Run) -> Summary:
         cutoff_menu(CutoffAnalysis(validation, validation.judged_on)),
         validation.policy.cutoff,
         published_copy(recipe, run(draft(recipe))) if recipe.frozen else None,
+        max((each.version for each in recipe.frozen if each.model.name == recipe.name), default=0),
     )
 
 

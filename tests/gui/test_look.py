@@ -4,10 +4,14 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QPushButton, QScrollArea
 
+from gui.pages.cutoff.rule_dialog import RuleDialog
 from gui.render.chart import ChartView
 from gui.render.table import TableView
+from scoring.card.policy import KnockOut
+from scoring.core.messages import msg
 from scoring.project.example import example_recipe
-from scoring.project.stages import Step
+from scoring.project.population import training as training_of
+from scoring.project.stages import Run, Step
 from scoring.reports.blocks import Field, Table
 from scoring.reports.validation.curves import roc_chart
 
@@ -97,3 +101,18 @@ def test_a_preview_is_as_tall_as_what_it_shows(user):
     dialog = user.front
     assert dialog.height() < 0.7 * user.window.height()
     assert not any(each.verticalScrollBar().maximum() for each in user.visible(QScrollArea))
+
+
+def test_a_rule_s_further_condition_can_be_removed(user):
+    user.load(recipe := example_recipe(loans=600))
+    made = []
+    RuleDialog(
+        user.window, msg("Add a rule"), recipe, Run()(training_of(recipe)), made.append
+    ).open()
+    user.wait()
+    first = user.front.conditions[0]
+    first.subject.setCurrentText("monto")
+    first.number.setText("500")
+    for name in ("Add a condition", "Remove the condition", "Add the rule"):
+        user.click(name)
+    assert made == [KnockOut("monto", below=500)]

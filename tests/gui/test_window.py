@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QPushButto
 from gui import files
 from gui.app import report_fault
 from gui.exporting import write_output
-from gui.publishing import _PublishDialog
+from gui.publish_dialog import PublishDialog
 from gui.session import Session
 from gui.widgets.form import ChoiceBox
 from gui.window import Window
@@ -347,7 +347,7 @@ def test_titles_and_proposed_names_tell_a_project_from_a_model_for_officers(anal
     analyst.session.load(Recipe(), published=(model := published(rows=200)))
     analyst.wait()
     assert "for officers, with no client data" in analyst.window.windowTitle()
-    _PublishDialog(analyst.session, analyst.window, msg("Publish"), model, 4).open()
+    PublishDialog(analyst.session, analyst.window, msg("Publish"), model, 4).open()
     analyst.wait()
     analyst.click("Publish")
     assert proposed[0].endswith(" - project with client data.baremo")

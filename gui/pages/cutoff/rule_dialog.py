@@ -8,7 +8,7 @@ from enum import StrEnum
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from gui.language import localiser, tr
-from gui.widgets.basic import STRETCH, button, column, label, panel, row
+from gui.widgets.basic import STRETCH, button, column, label, panel, row, tool_button
 from gui.widgets.check_list import CheckList
 from gui.widgets.dialogs import Dialog
 from gui.widgets.fitted_area import fitted_area
@@ -85,10 +85,20 @@ class RuleDialog(Dialog):
         self._done(rule)
 
     def _add_condition(self) -> None:
+        editor = ConditionEditor(self._recipe, self._sample)
+
+        def remove() -> None:
+            self.conditions.remove(editor)
+            self.problem.say(None)
+            part.deleteLater()
+
+        lines = column(editor)
         if self.conditions:
-            self._editors.addWidget(label(msg("and")))
-        self.conditions.append(ConditionEditor(self._recipe, self._sample))
-        self._editors.addWidget(self.conditions[-1])
+            remover = tool_button("close", msg("Remove the condition"), remove)
+            lines.insertLayout(0, row(label(msg("and")), STRETCH, remover))
+        part = panel(lines)
+        self.conditions.append(editor)
+        self._editors.addWidget(part)
 
 
 class ConditionEditor(QWidget):

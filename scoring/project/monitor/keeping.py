@@ -35,7 +35,7 @@ def recorded_applicants(published: Published, name: str) -> ApplicantFiles:
 
 def kept(found: Monitoring) -> Monitoring:
     """Keep a check of a published model, unless it is in doubt. A failure becomes a remark."""
-    published, drift = _as_published(found.published), found.drift
+    published, drift = as_published(found.published), found.drift
     in_doubt = found.hangs_on_holding or any(found.questions)
     if published.version == DRAFT or in_doubt or drift.rows < FEWEST_TO_NAME:
         return found
@@ -67,7 +67,7 @@ def kept(found: Monitoring) -> Monitoring:
     return found
 
 
-def _as_published(model: Published) -> Published:
+def as_published(model: Published) -> Published:
     """Head office often checks from the project, whose model may be just the one it published."""
     with suppress(UserError):
         if model.version == DRAFT and (found := published_as(model.fingerprint)):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QLabel, QLineEdit
 
 from gui import network
 from gui.pages.applicant import printing
-from gui.publishing import _PublishDialog
+from gui.publish_dialog import PublishDialog
 from scoring.card.policy import Decision
 from scoring.core.localiser import ENGLISH
 from scoring.core.messages import msg
@@ -19,11 +19,12 @@ from scoring.project.network.exchange import Exchange
 from scoring.project.network.folder import profile_in, set_up
 from scoring.project.network.lender import Lender, load_lender
 from scoring.project.network.releases import put
+from scoring.project.publish import as_version
 from scoring.project.recipe import Recipe
 from scoring.project.stages import Step
 from tests.gui.officer import type_in
 from tests.scoring.card.small import BEST
-from tests.scoring.project.network.test_shared_folder import FIRST, SECOND, scoped
+from tests.scoring.project.network.test_shared_folder import FIRST, RIVAL, SECOND, scoped
 from tests.scoring.project.test_decisions import REASON, REVIEWED, decide
 
 PAST = date(2025, 3, 1)
@@ -94,7 +95,7 @@ def test_head_office_sets_up_the_folder_and_publishes_for_a_day(user, tmp_path):
     assert (profile.name, QImage.fromData(profile.logo).width()) == ("Simulated lender", 600)
     assert (load_lender().head_office, profile.shares_decisions) == (True, False)
 
-    _PublishDialog(user.session, user.window, msg("Publish"), SECOND, SECOND.version).open()
+    PublishDialog(user.session, user.window, msg("Publish"), SECOND, SECOND.version).open()
     user.wait()
     user.find("Applies from").setDate(QDate(2099, 1, 2))
     user.click("Publish")
@@ -153,13 +154,18 @@ def test_publishing_says_what_stays_in_force_and_shows_a_refusal_whole(user, tmp
     (folder := tmp_path / "shared").mkdir()
     set_up(Lender(branch="Office", folder=folder, head_office=True), profile_edited=True)
     put(folder, replace(FIRST, applies_from=PAST))
+    put(folder, replace(RIVAL, applies_from=date(2099, 1, 2)))
     catch_up(user)
-    _PublishDialog(user.session, user.window, msg("Publish"), SECOND, FIRST.version).open()
+    other = as_version(SECOND, "Other", 1)
+    PublishDialog(user.session, user.window, msg("Publish"), other, 1).open()
     user.wait()
-    user.find("Name").setText("Other")
     assert "go on using “Small” too" in user.reads()
     user.find("Name").setText("small")
+    user.wait()
     assert "go on using" not in user.reads()
+    assert "Version 2, which is due on 01/02/2099, will then never apply." in user.reads()
+    assert user.find("Version").value() == 3
+    user.find("Version").setValue(1)
     user.click("Publish")
     (refusal,) = (each for each in user.visible(QLabel) if "already published" in each.text())
     assert refusal.height() >= refusal.heightForWidth(refusal.width())

@@ -112,6 +112,16 @@ def ready_to_publish(user):
     user.go_to(Step.SUMMARY)
 
 
+def worse_loans_monitored(user):
+    model = Run(user.session.cache)(draft(user.session.recipe))
+    table = user.session.recipe.data.source.table
+    bads = np.flatnonzero(table["resultado"].values == table["resultado"].labels.index("Malo"))
+    worse = table.take(np.concatenate([np.arange(table.rows), bads]))
+    return monitor(
+        model, ApplicantFiles(Source("later", worse)), None, proposed_plan(model, worse, None)
+    )
+
+
 def publish_as(user, path, name=None):
     if name:
         user.find("Name").setText(name)
@@ -124,21 +134,16 @@ def test_each_version_succeeds_the_last_under_the_name_that_was_typed(user, tmp_
     publish(user.session, user.window)
     user.wait()
     publish_as(user, tmp_path / "1.baremo", "Consumer")
-    assert "Published as version 1." in user.reads()
+    assert "It was published as version 1." in user.reads()
 
-    model = Run(user.session.cache)(draft(user.session.recipe))
-    table = user.session.recipe.data.source.table
-    bads = np.flatnonzero(table["resultado"].values == table["resultado"].labels.index("Malo"))
-    worse = table.take(np.concatenate([np.arange(table.rows), bads]))
-    found = monitor(
-        model, ApplicantFiles(Source("later", worse)), None, proposed_plan(model, worse, None)
-    )
-    publish_recalibrated(user.session, user.window, found)
+    publish_recalibrated(user.session, user.window, worse_loans_monitored(user))
     user.wait()
     user.click("Continue")
     publish_as(user, tmp_path / "2.baremo")
     second = open_file(tmp_path / "2.baremo")
     assert (second.model.name, second.version) == ("Consumer", 2)
+    assert "Version 2 came after it." in user.reads()
+    assert user.find("Name").text() == "Consumer"
 
     user.session.edit(
         confirming(user.session.recipe, Run(user.session.cache), Cutoff(530, 530)), ""
@@ -149,6 +154,10 @@ def test_each_version_succeeds_the_last_under_the_name_that_was_typed(user, tmp_
     assert second.fingerprint in user.reads()
     user.click("Continue")
     assert user.find("Version").value() == 3
+    for name, version in (("Payroll", 1), ("Consumer", 3)):
+        user.find("Name").setText(name)
+        user.wait()
+        assert user.find("Version").value() == version
 
     user.find("Version").setValue(2)
     publish_as(user, tmp_path / "3.baremo")
@@ -161,9 +170,19 @@ def test_a_model_of_the_first_release_is_fitted_again_on_request(user):
     user.wait()
     before = Run(user.session.cache)(samples(user.session.recipe)).training.good
     user.click("Fit it again")
+    user.click("Fit it again")
+    assert user.session.modified
+    assert not user.find("Undo").isEnabled()
     run, recorded = Run(user.session.cache), PROJECTS["project.baremo"]
     (old,), new = user.session.recipe.frozen, run(draft(user.session.recipe))
     assert old.fingerprint == recorded["models"][recorded["chosen_model"]]["fingerprint"]
     assert (bool(old.model.dictionary), bool(new.model.dictionary)) == (False, True)
     assert np.array_equal(run(samples(user.session.recipe)).training.good, before)
     assert "0.1.0" not in user.reads()
+
+
+def test_a_model_that_was_never_published_is_not_published_by_recalibrating_it(user):
+    ready_to_publish(user)
+    publish_recalibrated(user.session, user.window, worse_loans_monitored(user))
+    user.wait()
+    assert "no version to recalibrate" in user.reads()
