@@ -15,6 +15,7 @@ cell `S/ 1.250,50`, under `Monto` in a CSV file with a title and a row of totals
 
 All three stand on `notation`, which knows what one text can mean, and on `cells`, which holds a
 column that has no type yet. What a step leaves out or changes goes into the `ImportLog`.
+`open_grids` spares the first two steps for a large file of applicants that is already open.
 
 The steps are imported late, since they bring pandas and the libraries of each format with them.
 """
