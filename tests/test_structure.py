@@ -11,5 +11,5 @@ def test_no_modules_import_each_other_in_a_circle():
     """Imports inside functions count too."""
     graph = grimp.build_graph(*PACKAGES, cache_dir=None)
     imports = {name: graph.find_modules_directly_imported_by(name) for name in graph.modules}
-    assert "gui.exporting" in imports["gui.publishing"]
+    assert "gui.widgets.report_dialog" in imports["gui.publishing"]
     TopologicalSorter(imports).prepare()  # Raises CycleError, which names the modules.
