@@ -40,7 +40,7 @@ def training_range(
     if lowest == 0 < low and np.mean(values < SMALL * typical) < STRAGGLERS:
         # Or a 0 typed for "unknown", and 45% read as 0.45, would earn the best points.
         lowest, _ = rounded_outwards(column.kind, low, high)
-    if low > 0 and suggests_age(column.name):
+    if column.kind is Kind.NUMBER and low > 0 and suggests_age(column.name):
         lowest = max(lowest, min(ADULT, math.floor(low)))
     if (values == np.floor(values)).all():
         return float(math.ceil(lowest)), float(math.floor(highest))

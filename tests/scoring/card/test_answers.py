@@ -177,3 +177,9 @@ def test_an_age_is_not_widened_to_a_child_s_and_whole_numbers_get_whole_limits()
     assert training_range(Column("Edad", Kind.NUMBER, ages), (), 10) == (18, 93)
     assert training_range(Column("Edad", Kind.NUMBER, ages - 4), (), 10)[0] == 15
     assert training_range(Column("plazo", Kind.NUMBER, ages), (), 10) == (10, 93)
+
+
+def test_a_date_of_birth_is_widened_like_any_other_date():
+    days = np.arange(1000.0, 11_000, 10)
+    born, other = (Column(name, Kind.DATE, days) for name in ("fecha_nacimiento", "fecha"))
+    assert training_range(born, (), 10) == training_range(other, (), 10)
