@@ -26,8 +26,8 @@ from scoring.models.fit import Encoding, Fit, NetworkHead, Variable
 from scoring.population.sample import Sample
 
 MOST_SPELLINGS = 120
-DECIMALS = 8
 """Of one input. Each is a test in every export."""
+DECIMALS = 8
 USUAL_SHARE, USUAL_TOGETHER, MOST_USUAL = 0.01, 0.8, 24
 """A usual number has so much of the loans. An input keeps them if so few have that much in all."""
 

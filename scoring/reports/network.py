@@ -1,7 +1,7 @@
 """What a window says about its model and the shared folder."""
 
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, timedelta
 
 from scoring.core.messages import Message, joined, msg
 from scoring.project.network.exchange import Exchange
@@ -31,9 +31,8 @@ def withdrawn(published: Published) -> Message:
 def effect_on_others(new: Published, versions: Sequence[Published], day: date) -> Message | None:
     """What a person may not expect of putting a model in force on that day."""
     own = [each for each in versions if series(each) == series(new) and each.applies_from]
-    if due := [
-        e for e in own if e.applies_from and e.applies_from >= day and e.applies_from > date.today()
-    ]:
+    first_to_come = max(day, date.today() + timedelta(days=1))
+    if due := [each for each in own if each.applies_from and each.applies_from >= first_to_come]:
         return msg(
             "Version {version:d}, which is due on {day}, will then never apply.",
             version=due[-1].version,
